@@ -27,6 +27,7 @@ static const char shortcut_flags[] =
     "-D_BITS_FLOATN_H "          // the C library's functions of _Float32 and such
     "-D_STREAM_ITERATOR_H -D_STREAMBUF_ITERATOR_H "  // and with them <string>, from CCCL's headers
     "-DCCCL_DISABLE_FP16_SUPPORT -D__CUDA_FP16_H__ " // floats of 16 bits and fewer
+    "-DCUB_NS_PREFIX " // makes CUB an #error, since without those floats it sums wrongly
     "-D__TEXTURE_INDIRECT_FUNCTIONS_H__ -D__SURFACE_INDIRECT_FUNCTIONS_H__ "
     "-Xcompiler -ftrack-macro-expansion=0";
 

@@ -201,6 +201,22 @@ Test(cache, no_shortcut_changes_what_code_means) {
     assert_holds(module_build(&options, "scan", "f32", NULL).messages, "as plain");
 }
 
+// Without that support, CUB 3.0 would sum floats on sm_80 and up by a path that only asserts.
+Test(cache, cub_is_compiled_as_plain_nvcc_does) {
+    use_real_nvcc();
+    module_options options =
+        module_options_for(&syllabus[0], "lessons", NULL, BACKEND_SIM, "compute_90");
+    write_file("lessons/01-naive/scan.cu",
+               "#include <cub/block/block_reduce.cuh>\n"
+               "__global__ void sum(float (*items)[16], float *total) {\n"
+               "    *total = cub::BlockReduce<float, 32>().Sum(items[threadIdx.x]);\n"
+               "}\n");
+    const built_module module = module_build(&options, "scan", "f32", NULL);
+    cr_assert_eq(module.status, MODULE_BUILT, "%s", module.messages);
+    succeeds(
+        g_strdup_printf("grep -q 'add.f32' '%1$s' && ! grep -q __assertfail '%1$s'", module.path));
+}
+
 // A shortcut that didn't suit the compiler would only show as every compile taking twice as long.
 Test(cache, usual_code_is_built_at_the_first_try_and_is_portable_without_cccl) {
     write_file("counting-nvcc", "#!/bin/sh\necho nvcc >>compiles.log\n"
