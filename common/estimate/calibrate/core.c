@@ -131,14 +131,14 @@ void measure_launches(const stopwatch *watch, profile *card) {
                       time_cold(watch, (job){JOB_SHORT_CODE, card->sms, 32})) /
                      (LONGER_CODE - SHORT_CODE);
 
-    const size_t sizes[] = {4, 4096, 65536};
+    const size_t sizes[] = {4, SHORT_MEMSET_BYTES, 16 * SHORT_MEMSET_BYTES};
     double added[COUNT_OF(sizes)];
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         added[i] =
             time_jobs(watch, (job){JOB_NONE}, (job[]){{JOB_MEMSET, .bytes = sizes[i]}, touch}, 2) -
             time_cold(watch, touch);
     card->memset_ns = fmax(1, added[0]);
-    card->memset_kb_ns = fmax(0, added[1] - added[0]) / 4;
+    card->memset_kb_ns = fmax(0, added[1] - added[0]) * 1024 / SHORT_MEMSET_BYTES;
     card->long_memset_ns = added[2] - card->second_launch_ns;
     card->copy_ns = time_cold(watch, (job){JOB_COPY, .bytes = 65536}) - card->timing_ns;
 }

@@ -18,6 +18,8 @@ typedef enum {
     ROLE_FLOAT,
     ROLE_INTEGER,
     ROLE_MULTIPLY, // of integers, in a pipe of its own
+    ROLE_PRODUCT,  // a multiply that needs all 64 bits, and so two turns there
+    ROLE_SPECIAL,  // conversions, bit counts and reciprocals, in a pipe a quarter as wide
     ROLE_SHUFFLE,
     ROLE_LOCAL, // a private array, or a spilled register
     ROLE_SHARED,

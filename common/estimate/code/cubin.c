@@ -40,21 +40,24 @@ static uint64_t bits(encoding word, unsigned first, unsigned count) {
 
 static instruction_role role_of(encoding word) {
     static const instruction_role roles[1 << 9] = {
-        [0x002] = ROLE_INTEGER,  [0x003] = ROLE_INTEGER,  [0x004] = ROLE_INTEGER, // MOV P2R R2P
-        [0x006] = ROLE_INTEGER,  [0x007] = ROLE_INTEGER,  [0x008] = ROLE_INTEGER, // VOTE SEL FSEL
-        [0x00b] = ROLE_INTEGER,  [0x00c] = ROLE_INTEGER,  [0x010] = ROLE_INTEGER, // xSETP IADD3
-        [0x011] = ROLE_INTEGER,  [0x012] = ROLE_INTEGER,  [0x016] = ROLE_INTEGER, // LEA LOP3 PRMT
-        [0x017] = ROLE_INTEGER,  [0x019] = ROLE_INTEGER,  [0x01c] = ROLE_INTEGER, // IMNMX SHF PLOP3
-        [0x020] = ROLE_FLOAT,    [0x021] = ROLE_FLOAT,    [0x023] = ROLE_FLOAT,   // FMUL FADD FFMA
-        [0x024] = ROLE_MULTIPLY, [0x025] = ROLE_MULTIPLY, [0x027] = ROLE_MULTIPLY, // IMAD
-        [0x183] = ROLE_LOCAL,    [0x187] = ROLE_LOCAL,    [0x189] = ROLE_SHUFFLE,  // LDL STL SHFL
-        [0x184] = ROLE_SHARED,   [0x188] = ROLE_SHARED,   [0x18c] = ROLE_SHARED,   // LDS STS ATOMS
-        [0x180] = ROLE_GLOBAL,   [0x181] = ROLE_GLOBAL,   [0x185] = ROLE_GLOBAL,   // LD LDG ST
-        [0x186] = ROLE_GLOBAL,   [0x18a] = ROLE_GLOBAL,   [0x18b] = ROLE_GLOBAL,   // STG ATOM
-        [0x18e] = ROLE_GLOBAL,   [0x1a3] = ROLE_GLOBAL,   [0x1a6] = ROLE_GLOBAL,   // RED, of floats
-        [0x1a8] = ROLE_GLOBAL,   [0x1a9] = ROLE_GLOBAL,   [0x11d] = ROLE_BARRIER,  // ATOMG BAR
-        [0x192] = ROLE_FENCE,    [0x147] = ROLE_BRANCH,   [0x14d] = ROLE_EXIT, // MEMBAR BRA EXIT
-        [0x02d] = ROLE_FENCE,    [0x02e] = ROLE_FENCE,                         // PREEXIT ACQBULK
+        [0x002] = ROLE_INTEGER,  [0x003] = ROLE_INTEGER, [0x004] = ROLE_INTEGER, // MOV P2R R2P
+        [0x006] = ROLE_INTEGER,  [0x007] = ROLE_INTEGER, [0x008] = ROLE_INTEGER, // VOTE SEL FSEL
+        [0x00b] = ROLE_INTEGER,  [0x00c] = ROLE_INTEGER, [0x010] = ROLE_INTEGER, // xSETP IADD3
+        [0x011] = ROLE_INTEGER,  [0x012] = ROLE_INTEGER, [0x016] = ROLE_INTEGER, // LEA LOP3 PRMT
+        [0x017] = ROLE_INTEGER,  [0x019] = ROLE_INTEGER, [0x01c] = ROLE_INTEGER, // IMNMX SHF PLOP3
+        [0x009] = ROLE_INTEGER,  [0x013] = ROLE_INTEGER, [0x048] = ROLE_INTEGER, // xMNMX IABS
+        [0x020] = ROLE_FLOAT,    [0x021] = ROLE_FLOAT,   [0x023] = ROLE_FLOAT,   // FMUL FADD FFMA
+        [0x024] = ROLE_MULTIPLY, [0x025] = ROLE_PRODUCT, [0x027] = ROLE_PRODUCT, // IMAD
+        [0x100] = ROLE_SPECIAL,  [0x101] = ROLE_SPECIAL, [0x109] = ROLE_SPECIAL, // FLO BREV POPC
+        [0x105] = ROLE_SPECIAL,  [0x106] = ROLE_SPECIAL, [0x108] = ROLE_SPECIAL, // F2I I2F MUFU
+        [0x183] = ROLE_LOCAL,    [0x187] = ROLE_LOCAL,   [0x189] = ROLE_SHUFFLE, // LDL STL SHFL
+        [0x184] = ROLE_SHARED,   [0x188] = ROLE_SHARED,  [0x18c] = ROLE_SHARED,  // LDS STS ATOMS
+        [0x180] = ROLE_GLOBAL,   [0x181] = ROLE_GLOBAL,  [0x185] = ROLE_GLOBAL,  // LD LDG ST
+        [0x186] = ROLE_GLOBAL,   [0x18a] = ROLE_GLOBAL,  [0x18b] = ROLE_GLOBAL,  // STG ATOM
+        [0x18e] = ROLE_GLOBAL,   [0x1a3] = ROLE_GLOBAL,  [0x1a6] = ROLE_GLOBAL,  // RED, of floats
+        [0x1a8] = ROLE_GLOBAL,   [0x1a9] = ROLE_GLOBAL,  [0x11d] = ROLE_BARRIER, // ATOMG BAR
+        [0x192] = ROLE_FENCE,    [0x147] = ROLE_BRANCH,  [0x14d] = ROLE_EXIT,    // MEMBAR BRA EXIT
+        [0x02d] = ROLE_FENCE,    [0x02e] = ROLE_FENCE,                           // PREEXIT ACQBULK
         [0x150] = ROLE_RETURN};
     const instruction_role role = roles[bits(word, 0, 9)];
     // BRA.DIV leads to spare code, for a warp that has come apart where it should be together.

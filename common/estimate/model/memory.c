@@ -148,10 +148,10 @@ static double shared_backlog(const memory_system *memory, double coming_bytes, d
 }
 
 // Returns how long until they are through.
-static double cross(const memory_system *memory, queue *port, queue *l2, double sectors,
-                    double port_cycles, double l2_gbps, double now) {
-    enqueue(port, now, sectors * port_cycles / memory->card->clock_ghz);
-    enqueue(l2, now, sectors * memory->weight * SECTOR_BYTES / l2_gbps);
+static double cross(const memory_system *memory, queue *port, double port_cycles, queue *l2,
+                    double l2_ns, double now) {
+    enqueue(port, now, port_cycles / memory->card->clock_ghz);
+    enqueue(l2, now, l2_ns * memory->weight);
     return MAX(port->free_at, l2->free_at) - now;
 }
 
@@ -184,10 +184,13 @@ delays memory_move(memory_system *memory, sm_ports *ports, const traffic *moved,
                    load_context seen) {
     const profile *card = memory->card;
     const reads found = go_past_l2(memory, moved, now);
-    const double sent = cross(memory, &ports->out, &memory->l2_out, moved->sectors_out,
-                              card->sector_out_cycles, card->l2_write_gbps, now);
-    const double received = cross(memory, &ports->in, &memory->l2_in, moved->sectors_in,
-                                  card->sector_in_cycles, card->l2_read_gbps, now);
+    // L2's rate is that of whole lines, which take five turns each.
+    const double turns = moved->sectors_out + moved->stored_lines;
+    const double sent = cross(memory, &ports->out, moved->sectors_out * card->sector_out_cycles,
+                              &memory->l2_out, turns * LINE_BYTES / 5 / card->l2_write_gbps, now);
+    const double received =
+        cross(memory, &ports->in, moved->sectors_in * card->sector_in_cycles, &memory->l2_in,
+              moved->sectors_in * SECTOR_BYTES / card->l2_read_gbps, now);
     memory->drained_at = MAX(memory->drained_at, now + sent);
     const double held =
         moved->sectors_out > moved->sectors_in ? MAX(sent, spilled(memory, now)) : 0;
@@ -204,7 +207,6 @@ delays memory_move(memory_system *memory, sm_ports *ports, const traffic *moved,
                          ? card->dram_ns + MAX(crossing + loaded, backlog)
                          : (card->l2_near_ns + card->l2_home_ns) / 2 +
                                MAX(crossing, spilled(memory, now)) + card->hit_share * loaded;
-    latency += seen.breadth * card->spill * MAX(memory->crowded_until - now, 0);
     latency = MAX(latency, found.prefetched_at - now);
     const double varying = seen.overtaken ? latency : MIN(latency, card->dram_ns + loaded);
     return (delays){held, MAX(latency + varying * card->scatter * seen.lateness, 0)};
@@ -228,7 +230,8 @@ double transfer_ns(l2_cache *l2, const address_range *buffers, uint64_t to, uint
     const double written_back = l2_write_back(l2, missed, size, 1);
     l2_pass(l2, &used);
     if (!from)
-        return MIN(card->memset_ns + size / 1024 * card->memset_kb_ns, card->long_memset_ns) +
+        return (bytes <= SHORT_MEMSET_BYTES ? card->memset_ns + size / 1024 * card->memset_kb_ns
+                                            : card->long_memset_ns) +
                MAX(size / card->l2_write_gbps,
                    (size - card->l2_dirty_bytes) / card->dram_write_gbps);
     const double requests = size * SECTOR_BYTES / LINE_BYTES;

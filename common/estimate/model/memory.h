@@ -78,11 +78,12 @@ double transfer_ns(l2_cache *l2, const address_range *buffers, uint64_t to, uint
 // ---- signals.c ----
 
 typedef struct {
-    queue turns;
+    queue turns, rewrites;
     double written_at;
     unsigned absent;   // the sectors that L2 has lost since they were cleared
     unsigned patched;  // those of them that have been written in part
     unsigned stale;    // the sectors that were written since they were last read
+    unsigned polled;   // those that were ever read
     bool updated;      // by an atomic, ever
     GSList *sleepers;  // warps that poll it in vain
     uint32_t sleeping; // how many
@@ -90,5 +91,6 @@ typedef struct {
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line);
 // The latency of a strong read of these lines, or how long a write waits for its turn. A prefetch
-// only brings them in.
-double signal_latency(memory_system *memory, const step *access, const touch *lines, double now);
+// only brings them in. `half` is the SM's half of L2, 0 or 1.
+double signal_latency(memory_system *memory, const step *access, const touch *lines, unsigned half,
+                      double now);

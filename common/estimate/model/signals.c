@@ -1,12 +1,13 @@
 // Strong accesses: flags, tickets and status words. Each line serves them one after another, and
-// is held up by two things. A sector that was written while L2 lacked it must be merged with what
-// DRAM holds. And L2 has two halves, so each sector that was just written must come from the half
-// that is its home.
+// is held up by three things. A sector that was written while L2 lacked it must be merged with what
+// DRAM holds. L2 has two halves, so each sector that was just written must come from the half that
+// is its home. And the other half's copy is of no use while news of a write waits behind the data.
 #include "estimate/model/memory.h"
 
 #include <math.h>
 
 #define ALL_SECTORS 0xf
+#define LINES_WITH_ONE_HOME 32
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line) {
     signal_line *found = g_hash_table_lookup(memory->lines, GSIZE_TO_POINTER(line));
@@ -30,8 +31,17 @@ static void hold_up_others(memory_system *memory, double until, double now) {
         memory->dram.free_at += longer * memory->card->stall;
 }
 
+// The way between the halves is slowed by DRAM's load, but not by its longest queues.
+static double write_wait(const profile *card, signal_line *line, uint32_t words, double loaded,
+                         double now) {
+    line->patched |= line->absent & sector_mask(words);
+    if (line->polled & sector_mask(words))
+        enqueue(&line->rewrites, now, MIN(loaded, card->copy_75_ns));
+    return line->turns.free_at - now;
+}
+
 static double read_latency(memory_system *memory, const step *access, signal_line *line,
-                           uint32_t words, double loaded, double now) {
+                           uint32_t words, bool is_far, double loaded, double now) {
     const profile *card = memory->card;
     const bool updates = access->kind == STEP_ATOMIC;
     const double turn = (updates ? card->atomic_ns : card->poll_ns) * memory->weight;
@@ -41,15 +51,18 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
     const double fill = line->absent & sectors ? card->dram_ns - card->l2_near_ns + loaded : 0;
     line->absent &= ~sectors;
     line->stale &= ~sectors;
+    line->polled |= sectors;
     const bool merges = line->patched & sectors;
     line->patched &= line->absent;
     // Atomics are done at home, so one detour after them serves all the reads that are waiting.
     const bool holds = !updates && (!line->updated || line->turns.free_at - now < detour);
     line->updated |= updates;
-    const double wait =
+    double wait =
         enqueue(&line->turns, now, turn + (merges ? fill : 0) + (holds ? stale * detour : 0));
+    if (is_far)
+        wait = MAX(wait, line->rewrites.free_at - now);
     if (!updates)
-        hold_up_others(memory, now + wait - card->dram_ns, now);
+        hold_up_others(memory, now + wait - card->queue_ns, now);
 
     // Half of the lines have their home on the far side, and so one of several nearly always has.
     const double breadth = access->line_count > 1 ? 2 : 1;
@@ -59,19 +72,20 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
     return wait + MAX(latency, line->sleeping * turn);
 }
 
-double signal_latency(memory_system *memory, const step *access, const touch *lines, double now) {
+double signal_latency(memory_system *memory, const step *access, const touch *lines, unsigned half,
+                      double now) {
     const double loaded = memory_loaded_delay(memory, now);
     double latency = 0;
     for (const touch *each = lines; each < lines + access->line_count; each++) {
         signal_line *line = signal_line_at(memory, each->line);
-        if (access->kind == STEP_PREFETCH) {
+        const bool is_far = each->line / LINES_WITH_ONE_HOME % 2 != half;
+        if (access->kind == STEP_PREFETCH)
             line->absent = 0;
-        } else if (access->kind == STEP_PUBLISH) {
-            line->patched |= line->absent & sector_mask(each->words);
-            latency = fmax(latency, line->turns.free_at - now);
-        } else {
-            latency = fmax(latency, read_latency(memory, access, line, each->words, loaded, now));
-        }
+        else if (access->kind == STEP_PUBLISH)
+            latency = fmax(latency, write_wait(memory->card, line, each->words, loaded, now));
+        else
+            latency =
+                fmax(latency, read_latency(memory, access, line, each->words, is_far, loaded, now));
     }
     return latency;
 }

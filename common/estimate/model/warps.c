@@ -57,8 +57,9 @@ static void publish(timeline *t, const warp *who, const step *access, double now
 
 // The access takes effect in the simulator now, and the warp's next steps follow from it.
 static double run_signal(timeline *t, warp *who, const step *access, double now) {
-    const double latency = signal_latency(t->memory, access, lines_of(who, access), now) +
-                           memory_congestion(t->memory, &who->block->sm->ports, now);
+    const double latency =
+        signal_latency(t->memory, access, lines_of(who, access), who->block->sm->half, now) +
+        memory_congestion(t->memory, &who->block->sm->ports, now);
     who->question = access->question;
     who->asked_at = now;
     const bool wrote = who->live && recording_extend(who->block->source.live, who->index).wrote;
@@ -115,7 +116,7 @@ static delays move_data(timeline *t, warp *who, const step *done, double now) {
 static delays use_memory(timeline *t, warp *who, const step *done, double now) {
     if (done->kind == STEP_PREFETCH) {
         memory_prefetch(t->memory, &done->moved, now);
-        signal_latency(t->memory, done, lines_of(who, done), now);
+        signal_latency(t->memory, done, lines_of(who, done), who->block->sm->half, now);
     } else if (done->kind >= STEP_POLL) {
         const double lateness = draw_context(~who->block->index, who->loads).lateness;
         memory_move(t->memory, &who->block->sm->ports, &done->moved, now, (load_context){0});

@@ -26,6 +26,7 @@ typedef struct {
 // What gets past L1.
 typedef struct {
     float sectors_in, sectors_out; // a request, or a mask of bytes, travels like a sector
+    float stored_lines;            // each takes one more turn on the way to L2
     // What the block touches for the first time, in bytes of DRAM should L2 lack it.
     float read[BUFFER_COUNT], written[BUFFER_COUNT];
 } traffic;
@@ -99,6 +100,13 @@ typedef struct {
     float l1, l2;
 } line_clock;
 
+// A weak access to global memory.
+typedef struct {
+    uint64_t first_line;
+    uint32_t line_count, ptx_line, deed;
+    bool loads;
+} access_outline;
+
 typedef struct {
     GArray *steps, *lines;
     struct walker *walker; // NULL once the warp has ended
@@ -106,6 +114,7 @@ typedef struct {
     uint32_t barriers;
     uint32_t deeds; // barriers, and weak accesses to global memory
     line_clock clock;
+    access_outline last;
 } warp_record;
 
 struct recording {
@@ -167,5 +176,5 @@ unsigned sectors_among(uint32_t words);
 // A load or a store of local memory. `owed` carries the fractions of misses from call to call.
 visit local_visit(const launch_setup *in, const machine_instruction *access, float *owed);
 
-// For a weak access to global memory. `clock` is the warp's.
-void pass_through_l1(recording *in, const sim_effect *access, line_clock *clock, visit *made);
+// For a weak access to global memory.
+void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access, visit *made);

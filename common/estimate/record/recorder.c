@@ -32,7 +32,7 @@ static void record_shared(const warp_in_block *who, const sim_effect *access, vi
 
 static void record_global(const warp_in_block *who, const sim_effect *access, visit *made) {
     made->global = true;
-    pass_through_l1(who->block, access, &who->warp->clock, made);
+    pass_through_l1(who->block, who->warp, access, made);
     who->warp->deeds++;
     add_cost(who, access, COST_BYTES, (double)access->bytes * __builtin_popcount(access->lanes));
     add_cost(who, access, COST_SECTORS, made->moved.sectors_in + made->moved.sectors_out);

@@ -13,8 +13,8 @@ typedef struct {
     uint64_t block, line;
     uint32_t written_words;
     line_clock touched;
+    float lost; // see share_lost
     uint8_t l1_sectors, read_sectors;
-    bool lost;
 } line_memory;
 
 buffer_kind buffer_at(const address_range *buffers, uint64_t address) {
@@ -84,22 +84,29 @@ static int partial_sectors(const line_memory *of) {
                     ~of->read_sectors);
 }
 
-// In a run that stands for a larger one, reuse across much of a block's life grows with it.
-static bool is_lost(const launch_setup *in, const line_memory *line, float clock) {
+// How much of a line's traffic goes to DRAM again. L2 doesn't evict strictly by age, so lines that
+// are only a little too many to fit don't all miss. In a run that stands for a larger one, reuse
+// across much of a block's life grows with it.
+static float share_lost(const launch_setup *in, const line_memory *line, float clock) {
     enum { LEAST_LONG_REUSE = 64 };
     const float age = fabsf(clock - line->touched.l2);
     const double scale = age > clock / 4 && age > LEAST_LONG_REUSE ? in->magnified : 1;
-    return age * scale * in->gpu_warps * LINE_BYTES >
-           (in->card->l2_keeps_bytes + in->card->l2_loses_bytes) / 2;
+    const double passed = age * scale * in->gpu_warps * LINE_BYTES;
+    const double held = (in->card->l2_keeps_bytes + in->card->l2_loses_bytes) / 2;
+    return passed > held ? (float)(1 - pow(held / passed, 3)) : 0;
 }
 
-static line_memory *recall(recording *in, uint64_t line, buffer_use *use, line_clock *clock) {
+static line_memory *recall(recording *in, uint64_t line, buffer_use *use, line_clock *clock,
+                           bool at_once) {
     static line_memory lines[REMEMBERED_LINES];
     line_memory *found =
         &lines[(line + line / REMEMBERED_LINES * 1021 + in->serial * 7919) % REMEMBERED_LINES];
     const bool known = found->block == in->serial && found->line == line;
-    if (!known || is_lost(in->setup, found, clock->l2)) {
-        *found = (line_memory){in->serial, line, .lost = known};
+    if (known && at_once)
+        found->touched = *clock;
+    const float lost = known ? share_lost(in->setup, found, clock->l2) : 0;
+    if (!known || lost > 0) {
+        *found = (line_memory){in->serial, line, .lost = lost};
         *clock = (line_clock){clock->l1 + 1, clock->l2 + 1};
         use->lines++;
     } else if (fabsf(clock->l1 - found->touched.l1) * in->setup->sm_warps * LINE_BYTES >
@@ -122,28 +129,56 @@ static double read_line(const profile *card, line_memory *line, uint32_t words, 
     return read_cost(card, line->read_sectors) - read_cost(card, before);
 }
 
-static double write_line(const profile *card, line_memory *line, uint32_t words, visit *made) {
+static double write_line(const profile *card, line_memory *line, uint32_t words, bool merges,
+                         visit *made) {
     const uint32_t before = line->written_words;
     line->written_words |= words;
     line->l1_sectors |= whole_sectors(words);
-    made->moved.sectors_out +=
-        (float)(sectors_among(words) + (sector_mask(words) != whole_sectors(words)));
+    if (merges && before) {
+        made->moved.sectors_out += (float)count_of(sector_mask(words) & ~sector_mask(before));
+    } else {
+        made->moved.sectors_out +=
+            (float)(sectors_among(words) + (sector_mask(words) != whole_sectors(words)));
+        made->moved.stored_lines++;
+    }
     return write_cost(card, line->written_words) - write_cost(card, before);
 }
 
-void pass_through_l1(recording *in, const sim_effect *access, line_clock *clock, visit *made) {
+// Whether it goes to the lines of the warp's last access before any other warp gets between. Loads
+// that ptxas has unrolled do. So do stores, which then leave L1 as one if they are narrow enough.
+static bool follows_at_once(const access_outline *last, const access_outline *next) {
+    enum { MOST_MERGED_LINES = 4 };
+    return next->deed == last->deed + 1 && next->loads == last->loads &&
+           next->first_line == last->first_line &&
+           (next->loads ? next->ptx_line > last->ptx_line : next->line_count <= MOST_MERGED_LINES);
+}
+
+// L1 looks up nearby lines side by side. Scattered ones collide, and take about twice as long.
+static unsigned lookups(const touch *touches, unsigned count) {
+    unsigned turns = count;
+    for (unsigned i = 1; i < count; i++)
+        turns += touches[i].line > touches[i - 1].line + 2;
+    return turns;
+}
+
+void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access, visit *made) {
     const profile *card = in->setup->card;
     const bool loads = access->kind == SIM_EFFECT_LOAD;
     touch touches[32];
     const unsigned count = touches_of(access, touches);
     const buffer_kind buffer = buffer_at(in->setup->buffers, made->address);
     buffer_use *use = &in->uses[buffer];
+    const access_outline outline = {touches->line, count, access->ptx_line, warp->deeds, loads};
+    const bool at_once = follows_at_once(&warp->last, &outline);
+    warp->last = outline;
     for (const touch *each = touches; each < touches + count; each++) {
         const address_range range = {each->line * LINE_BYTES, (each->line + 1) * LINE_BYTES};
-        line_memory *line = recall(in, each->line, use, clock);
-        const buffer_kind counted = line->lost ? BUFFER_LOST : buffer;
+        line_memory *line = recall(in, each->line, use, &warp->clock, at_once);
+        const buffer_kind counted = line->lost > 0 ? BUFFER_LOST : buffer;
         in->uses[counted].partial_sectors -= partial_sectors(line);
-        const double bytes = (loads ? read_line : write_line)(card, line, each->words, made);
+        double bytes = loads ? read_line(card, line, each->words, made)
+                             : write_line(card, line, each->words, at_once, made);
+        bytes *= line->lost > 0 ? line->lost : 1;
         in->uses[counted].partial_sectors += partial_sectors(line);
         (loads ? made->moved.read : made->moved.written)[counted] += (float)bytes;
         *(loads ? &in->uses[counted].read_bytes : &in->uses[counted].written_bytes) += bytes;
@@ -153,8 +188,8 @@ void pass_through_l1(recording *in, const sim_effect *access, line_clock *clock,
     }
     const unsigned wavefronts =
         sim_wavefronts(access->address, access->lanes, access->bytes, loads);
-    made->pipe_cycles =
-        (float)MAX(wavefronts * card->wavefront_cycles, count * card->l1_line_cycles);
+    made->pipe_cycles = (float)MAX(wavefronts * card->wavefront_cycles,
+                                   lookups(touches, count) * card->l1_line_cycles);
 }
 
 // Spills have no addresses in PTX. So L1 is taken to hold as much of all the resident warps' local
@@ -169,6 +204,7 @@ visit local_visit(const launch_setup *in, const machine_instruction *access, flo
     visit made = {.pipe_cycles = lines * (float)card->wavefront_cycles, .global = true};
     if (!access->writes) {
         made.moved.sectors_out = lines * LINE_BYTES / SECTOR_BYTES;
+        made.moved.stored_lines = lines;
         made.moved.written[BUFFER_LOST] = lines * LINE_BYTES * (float)l2_misses;
     } else if ((*owed += (float)l1_misses) >= 1) {
         *owed -= 1;

@@ -4,6 +4,8 @@
 // wait for. A wait for a global load starts a new step.
 #include "estimate/record/record.h"
 
+#include <string.h>
+
 // Steps are cut so that the warps of a scheduler take turns.
 #define MOST_STEP_INSTRUCTIONS 48
 
@@ -42,7 +44,9 @@ static visit *visit_at(const walker *self, uint32_t index) {
 // ---- Steps ----
 
 static step *close_step(walker *self, step_kind kind) {
-    const uint32_t busiest = MAX(self->by_role[ROLE_INTEGER], self->by_role[ROLE_MULTIPLY]);
+    const uint32_t *count = self->by_role;
+    const uint32_t multiplies = count[ROLE_MULTIPLY] + 2 * count[ROLE_PRODUCT];
+    const uint32_t busiest = MAX(MAX(count[ROLE_INTEGER], multiplies), 4 * count[ROLE_SPECIAL]);
     self->open.kind = kind;
     self->open.issue_cycles = (float)MAX(self->issued, busiest * self->setup->card->integer_cycles);
     g_array_append_val(self->steps, self->open);
@@ -50,7 +54,8 @@ static step *close_step(walker *self, step_kind kind) {
         self->ready[i] -= self->open.cycles;
     self->pipe_free -= self->open.cycles;
     self->open = (step){0};
-    self->issued = self->by_role[ROLE_INTEGER] = self->by_role[ROLE_MULTIPLY] = 0;
+    self->issued = 0;
+    memset(self->by_role, 0, sizeof self->by_role);
     self->serial++;
     return &g_array_index(self->steps, step, self->steps->len - 1);
 }
@@ -77,6 +82,7 @@ static void await_operands(walker *self, const machine_instruction *at) {
 static void add_traffic(traffic *to, const traffic *more) {
     to->sectors_in += more->sectors_in;
     to->sectors_out += more->sectors_out;
+    to->stored_lines += more->stored_lines;
     for (int i = 0; i < BUFFER_COUNT; i++) {
         to->read[i] += more->read[i];
         to->written[i] += more->written[i];

@@ -79,6 +79,24 @@ Test(model, a_chain_is_slow_and_a_lookback_fast) {
     cr_expect_eq(main_limit(&lookback), LIMIT_DRAM);
 }
 
+Test(model, status_words_that_share_lines_lose_to_a_second_pass) {
+    const scan_estimate crowded =
+        near_measured("h200", "tuning/crowded-vector-lookback", LARGE, 0.2);
+    const scan_estimate two_passes = near_measured("h200", "05-last-block-done", LARGE, 0.1);
+    cr_expect_gt(crowded.microseconds, two_passes.microseconds);
+}
+
+// Its table has 4,128 bytes at this size.
+Test(model, a_memset_just_past_a_short_one_costs_a_launch) {
+    near_measured("h100", "tuning/drawn-tickets", 1 << 18, 0.08);
+}
+
+// The first has a last tile that it stores a word at a time.
+Test(model, narrow_stores_in_a_row_merge_and_scattered_ones_pay_for_each_line) {
+    near_measured("h100", "tuning/many-registers", 3000001, 0.1);
+    near_measured("h200", "tuning/row-per-thread", LARGE, 0.08);
+}
+
 Test(model, an_array_in_local_memory_must_outlast_the_data_but_a_spill_need_not) {
     near_measured("h200", "tuning/local-array", MEDIUM, 0.1);
     near_measured("h200", "tuning/spilled-rows", SMALL, 0.1);

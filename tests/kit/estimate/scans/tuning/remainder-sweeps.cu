@@ -1,5 +1,5 @@
 // Lesson 2: Blelloch's sweeps in blocks of 1,024, with the active threads chosen by a remainder.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int TILE = 1024;
 

@@ -1,5 +1,5 @@
 // Lesson 6, library style: 128 threads of 23 items, a clearing kernel, and polls that sleep.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 128, ITEMS = 23, TILE = THREADS * ITEMS;
 constexpr uint64_t PARTIAL = 1ull << 32, INCLUSIVE = 2ull << 32;
