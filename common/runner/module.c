@@ -366,6 +366,6 @@ built_module module_build(const module_options *options, const char *name, const
     AUTO_LIST string_list command = compile_command(options, source, variant);
     g_autofree char *file_name = g_strdup_printf("%.*s.%.*s.so", (int)strcspn(base_name, "."),
                                                  base_name, variant_stem_length(variant), variant);
-    g_autofree char *slot = module_cache_slot(options, &command);
+    g_autofree char *slot = module_cache_slot(options, &command, shortcut_flags);
     return find_or_compile(&(build_plan){options, cancel, command, file_name, slot});
 }

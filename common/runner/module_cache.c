@@ -37,10 +37,12 @@ static void add_names(hash *key, const char *folder, int depth) {
     hash_add_text(key, NULL);
 }
 
-char *module_cache_slot(const module_options *options, const string_list *command) {
+char *module_cache_slot(const module_options *options, const string_list *command,
+                        const char *more_flags) {
     hash key = {0};
     for (size_t i = 0; i < command->count; i++)
         hash_add_text(&key, command->items[i]);
+    hash_add_text(&key, more_flags);
     static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
                                             "CPATH", "CPLUS_INCLUDE_PATH"};
     for (size_t i = 0; i < COUNT_OF(variables); i++)

@@ -6,7 +6,8 @@
 
 #include "runner/module.h"
 
-char *module_cache_slot(const module_options *options, const string_list *command);
+char *module_cache_slot(const module_options *options, const string_list *command,
+                        const char *more_flags);
 
 // The entry for the slot's inputs as they are now, or NULL.
 char *module_cache_find(const char *slot);
