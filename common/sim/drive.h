@@ -42,7 +42,7 @@ typedef struct {
     uint32_t lanes;
     const uint64_t *address; // per lane, of an access or a prefetch
     uint32_t bytes;          // per lane; 0 for the prefetch of one line
-    bool shared, strong;
+    bool shared, strong, floats;
     bool acquires, releases; // at device scope
     bool returns;     // an atomic's old value, or a barrier's verdict that the warp may go on
     uint32_t barrier; // its number

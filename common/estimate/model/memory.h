@@ -80,17 +80,23 @@ double transfer_ns(l2_cache *l2, const address_range *buffers, uint64_t to, uint
 typedef struct {
     queue turns, rewrites;
     double written_at;
-    unsigned absent;   // the sectors that L2 has lost since they were cleared
-    unsigned patched;  // those of them that have been written in part
-    unsigned stale;    // the sectors that were written since they were last read
-    unsigned polled;   // those that were ever read
-    bool updated;      // by an atomic, ever
-    GSList *sleepers;  // warps that poll it in vain
-    uint32_t sleeping; // how many
+    unsigned absent;        // the sectors that L2 has lost since they were cleared
+    unsigned patched;       // those of them that have been written in part
+    unsigned stale;         // the sectors that were written since they were last read
+    unsigned polled;        // those that were ever read, but for atomics
+    bool updated;           // by an atomic, ever
+    const recording *owner; // the one replayed block whose atomics these all were, or NULL
+    GSList *sleepers;       // warps that poll it in vain
+    uint32_t sleeping;      // how many
 } signal_line;
+
+typedef struct {
+    unsigned half;             // of L2, that its SM is next to: 0 or 1
+    const recording *replayed; // NULL for a live warp
+} asker;
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line);
 // The latency of a strong read of these lines, or how long a write waits for its turn. A prefetch
-// only brings them in. `half` is the SM's half of L2, 0 or 1.
-double signal_latency(memory_system *memory, const step *access, const touch *lines, unsigned half,
+// only brings them in.
+double signal_latency(memory_system *memory, const step *access, const touch *lines, asker from,
                       double now);

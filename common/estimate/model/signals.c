@@ -8,6 +8,7 @@
 
 #define ALL_SECTORS 0xf
 #define LINES_WITH_ONE_HOME 32
+#define FLOAT_ATOMIC_TURNS 2.4 // on an H200
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line) {
     signal_line *found = g_hash_table_lookup(memory->lines, GSIZE_TO_POINTER(line));
@@ -40,18 +41,25 @@ static double write_wait(const profile *card, signal_line *line, uint32_t words,
     return line->turns.free_at - now;
 }
 
+// A recorded block stands for many. If no other updates its line, each of those has its own.
+static double turn_ns(const profile *card, const step *access, const signal_line *line) {
+    if (access->kind != STEP_ATOMIC)
+        return card->poll_ns;
+    return line->owner ? 0 : card->atomic_ns * (access->adds_floats ? FLOAT_ATOMIC_TURNS : 1);
+}
+
 static double read_latency(memory_system *memory, const step *access, signal_line *line,
                            uint32_t words, bool is_far, double loaded, double now) {
     const profile *card = memory->card;
     const bool updates = access->kind == STEP_ATOMIC;
-    const double turn = (updates ? card->atomic_ns : card->poll_ns) * memory->weight;
+    const double turn = turn_ns(card, access, line) * memory->weight;
     const unsigned sectors = sector_mask(words);
     const int stale = __builtin_popcount(line->stale & sectors);
     const double detour = updates || stale ? card->l2_home_ns - card->l2_near_ns : 0;
     const double fill = line->absent & sectors ? card->dram_ns - card->l2_near_ns + loaded : 0;
     line->absent &= ~sectors;
     line->stale &= ~sectors;
-    line->polled |= sectors;
+    line->polled |= updates ? 0 : sectors;
     const bool merges = line->patched & sectors;
     line->patched &= line->absent;
     // Atomics are done at home, so one detour after them serves all the reads that are waiting.
@@ -59,7 +67,7 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
     line->updated |= updates;
     double wait =
         enqueue(&line->turns, now, turn + (merges ? fill : 0) + (holds ? stale * detour : 0));
-    if (is_far)
+    if (is_far && !updates)
         wait = MAX(wait, line->rewrites.free_at - now);
     if (!updates)
         hold_up_others(memory, now + wait - card->queue_ns, now);
@@ -72,13 +80,15 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
     return wait + MAX(latency, line->sleeping * turn);
 }
 
-double signal_latency(memory_system *memory, const step *access, const touch *lines, unsigned half,
+double signal_latency(memory_system *memory, const step *access, const touch *lines, asker from,
                       double now) {
     const double loaded = memory_loaded_delay(memory, now);
     double latency = 0;
     for (const touch *each = lines; each < lines + access->line_count; each++) {
         signal_line *line = signal_line_at(memory, each->line);
-        const bool is_far = each->line / LINES_WITH_ONE_HOME % 2 != half;
+        const bool is_far = each->line / LINES_WITH_ONE_HOME % 2 != from.half;
+        if (access->kind == STEP_ATOMIC)
+            line->owner = !line->updated || line->owner == from.replayed ? from.replayed : NULL;
         if (access->kind == STEP_PREFETCH)
             line->absent = 0;
         else if (access->kind == STEP_PUBLISH)

@@ -10,7 +10,7 @@ typedef struct {
     queue schedulers[SCHEDULERS], pipe, barriers, fences;
     sm_ports ports;
     uint32_t placed_blocks;
-    unsigned half; // of L2, that it is next to
+    unsigned half; // see asker
 } multiprocessor;
 
 typedef struct place place;

@@ -12,6 +12,10 @@ static const touch *lines_of(const warp *who, const step *access) {
     return &g_array_index(who->record->lines, touch, access->first_line);
 }
 
+static asker asker_of(const warp *who) {
+    return (asker){who->block->sm->half, who->live ? NULL : who->block->source.recorded};
+}
+
 // A warp that asks the same again, with nothing written since, sleeps until something is.
 static bool falls_asleep(timeline *t, warp *who, const step *poll) {
     if (!who->live || poll->kind == STEP_PUBLISH || poll->question != who->question)
@@ -58,7 +62,7 @@ static void publish(timeline *t, const warp *who, const step *access, double now
 // The access takes effect in the simulator now, and the warp's next steps follow from it.
 static double run_signal(timeline *t, warp *who, const step *access, double now) {
     const double latency =
-        signal_latency(t->memory, access, lines_of(who, access), who->block->sm->half, now) +
+        signal_latency(t->memory, access, lines_of(who, access), asker_of(who), now) +
         memory_congestion(t->memory, &who->block->sm->ports, now);
     who->question = access->question;
     who->asked_at = now;
@@ -116,12 +120,15 @@ static delays move_data(timeline *t, warp *who, const step *done, double now) {
 static delays use_memory(timeline *t, warp *who, const step *done, double now) {
     if (done->kind == STEP_PREFETCH) {
         memory_prefetch(t->memory, &done->moved, now);
-        signal_latency(t->memory, done, lines_of(who, done), who->block->sm->half, now);
+        signal_latency(t->memory, done, lines_of(who, done), asker_of(who), now);
     } else if (done->kind >= STEP_POLL) {
         const double lateness = draw_context(~who->block->index, who->loads).lateness;
         memory_move(t->memory, &who->block->sm->ports, &done->moved, now, (load_context){0});
+        // Even an atomic whose result nobody needs holds its warp, once the queues are full.
+        const bool holds = done->kind == STEP_ATOMIC && !done->loads;
         const double latency = run_signal(t, who, done, now);
-        return (delays){.latency = latency * MAX(1 + t->card->scatter * lateness, 0)};
+        return (delays){holds ? latency - t->card->queue_ns : 0,
+                        latency * MAX(1 + t->card->scatter * lateness, 0)};
     } else if (done->moved.sectors_out > 0) {
         return move_data(t, who, done, now);
     }

@@ -48,6 +48,7 @@ typedef struct {
     step_kind kind;
     uint8_t waits, loads; // scoreboards that it waits for first, and that its global loads hold
     uint8_t barrier, barrier_warps;  // 0 warps for all
+    bool adds_floats;                // of an atomic
     float cycles, load_cycle;        // of its end and its last load, with the SM to itself
     float issue_cycles, pipe_cycles; // that it takes of its scheduler, and of the pipe to the banks
     traffic moved;

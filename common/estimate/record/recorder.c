@@ -48,6 +48,7 @@ static void record_lines(const warp_in_block *who, const sim_effect *access, vis
     touch touches[32];
     added->first_line = who->warp->lines->len;
     added->line_count = touches_of(access, touches);
+    added->adds_floats = kind == STEP_ATOMIC && access->floats;
     added->question = (uint64_t)who->warp->deeds << 32 | access->ptx_line;
     added->moved.sectors_out += (float)added->line_count;
     for (const touch *each = touches; each < touches + added->line_count; each++) {

@@ -86,6 +86,7 @@ static bool describe_access(const step *s, sim_effect *effect, uint64_t *address
         effect->bytes = first_value(s, 1);
     effect->shared = window == SHARED_WINDOW;
     effect->strong = memory->strong;
+    effect->floats = type_is_float(s->at->how.type);
     effect->acquires = memory->acquires && memory->scope == SCOPE_DEVICE;
     effect->releases = memory->releases && memory->scope == SCOPE_DEVICE;
     effect->returns = s->at->destination_count > 0;

@@ -86,6 +86,11 @@ Test(model, status_words_that_share_lines_lose_to_a_second_pass) {
     cr_expect_gt(crowded.microseconds, two_passes.microseconds);
 }
 
+Test(model, atomics_whose_results_go_unused_cost_time_only_where_blocks_share_them) {
+    near_measured("h200", "tuning/fenwick-atomics", LARGE, 0.15);
+    near_measured("h200", "tuning/atomic-totals", LARGE, 0.2);
+}
+
 // Its table has 4,128 bytes at this size.
 Test(model, a_memset_just_past_a_short_one_costs_a_launch) {
     near_measured("h100", "tuning/drawn-tickets", 1 << 18, 0.08);

@@ -1,6 +1,6 @@
 // Tiles of 512 add their totals into a Fenwick tree, and a second launch queries it.
 // Limit: atomics on the few nodes near the root.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 128, TILE = THREADS * 4;
 

@@ -1,5 +1,5 @@
 // Lesson 5: warps add into their tile's total atomically, and the last block scans 512 at a time.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 512, ITEMS = 4, TILE = THREADS * ITEMS;
 
