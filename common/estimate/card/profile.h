@@ -6,7 +6,7 @@
 
 #define DEFAULT_GPU "h100"
 #define WIDE_BYTES 16384        // see wide_share
-#define SHORT_MEMSET_BYTES 4096 // one byte more costs a launch
+#define SHORT_MEMSET_BYTES 4096 // a longer memset costs a launch
 #define SHIPPED_PROFILES "common/estimate/card"
 #define FROM_FILE                                                                                  \
     "profile " // and the file's name: the `gpu` of a profile that is not a shipped one

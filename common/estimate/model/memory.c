@@ -4,6 +4,8 @@
 
 // DRAM's load is averaged over about this many of its latencies.
 #define LOAD_WINDOW 4
+// Of a whole line on its way to L2, which is what l2_write_gbps was measured on.
+#define LINE_TURNS (1.0 + (double)LINE_BYTES / SECTOR_BYTES)
 
 typedef struct {
     double bytes, arrives_at;
@@ -184,10 +186,10 @@ delays memory_move(memory_system *memory, sm_ports *ports, const traffic *moved,
                    load_context seen) {
     const profile *card = memory->card;
     const reads found = go_past_l2(memory, moved, now);
-    // L2's rate is that of whole lines, which take five turns each.
     const double turns = moved->sectors_out + moved->stored_lines;
-    const double sent = cross(memory, &ports->out, moved->sectors_out * card->sector_out_cycles,
-                              &memory->l2_out, turns * LINE_BYTES / 5 / card->l2_write_gbps, now);
+    const double sent =
+        cross(memory, &ports->out, moved->sectors_out * card->sector_out_cycles, &memory->l2_out,
+              turns * LINE_BYTES / LINE_TURNS / card->l2_write_gbps, now);
     const double received =
         cross(memory, &ports->in, moved->sectors_in * card->sector_in_cycles, &memory->l2_in,
               moved->sectors_in * SECTOR_BYTES / card->l2_read_gbps, now);

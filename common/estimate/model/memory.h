@@ -78,12 +78,13 @@ double transfer_ns(l2_cache *l2, const address_range *buffers, uint64_t to, uint
 // ---- signals.c ----
 
 typedef struct {
-    queue turns, rewrites;
+    queue turns;
+    queue rewrites; // of polled sectors, which polls from the far half wait for
     double written_at;
     unsigned absent;        // the sectors that L2 has lost since they were cleared
     unsigned patched;       // those of them that have been written in part
     unsigned stale;         // the sectors that were written since they were last read
-    unsigned polled;        // those that were ever read, but for atomics
+    unsigned polled;        // those that a poll has ever read
     bool updated;           // by an atomic, ever
     const recording *owner; // the one replayed block whose atomics these all were, or NULL
     GSList *sleepers;       // warps that poll it in vain

@@ -32,8 +32,9 @@ static void hold_up_others(memory_system *memory, double until, double now) {
         memory->dram.free_at += longer * memory->card->stall;
 }
 
-// The way between the halves is slowed by DRAM's load, but not by its longest queues.
-static double write_wait(const profile *card, signal_line *line, uint32_t words, double loaded,
+// Returns how long the write waits for its turn. News of it crosses to the far half behind the
+// data, so DRAM's load slows it, though not its longest queues.
+static double note_write(const profile *card, signal_line *line, uint32_t words, double loaded,
                          double now) {
     line->patched |= line->absent & sector_mask(words);
     if (line->polled & sector_mask(words))
@@ -41,7 +42,7 @@ static double write_wait(const profile *card, signal_line *line, uint32_t words,
     return line->turns.free_at - now;
 }
 
-// A recorded block stands for many. If no other updates its line, each of those has its own.
+// If only one recording updates a line, each block that it stands for has a line of its own.
 static double turn_ns(const profile *card, const step *access, const signal_line *line) {
     if (access->kind != STEP_ATOMIC)
         return card->poll_ns;
@@ -87,12 +88,14 @@ double signal_latency(memory_system *memory, const step *access, const touch *li
     for (const touch *each = lines; each < lines + access->line_count; each++) {
         signal_line *line = signal_line_at(memory, each->line);
         const bool is_far = each->line / LINES_WITH_ONE_HOME % 2 != from.half;
-        if (access->kind == STEP_ATOMIC)
-            line->owner = !line->updated || line->owner == from.replayed ? from.replayed : NULL;
+        if (access->kind == STEP_ATOMIC && !line->updated)
+            line->owner = from.replayed;
+        else if (access->kind == STEP_ATOMIC && line->owner != from.replayed)
+            line->owner = NULL;
         if (access->kind == STEP_PREFETCH)
             line->absent = 0;
         else if (access->kind == STEP_PUBLISH)
-            latency = fmax(latency, write_wait(memory->card, line, each->words, loaded, now));
+            latency = fmax(latency, note_write(memory->card, line, each->words, loaded, now));
         else
             latency =
                 fmax(latency, read_latency(memory, access, line, each->words, is_far, loaded, now));

@@ -124,10 +124,10 @@ static delays use_memory(timeline *t, warp *who, const step *done, double now) {
     } else if (done->kind >= STEP_POLL) {
         const double lateness = draw_context(~who->block->index, who->loads).lateness;
         memory_move(t->memory, &who->block->sm->ports, &done->moved, now, (load_context){0});
-        // Even an atomic whose result nobody needs holds its warp, once the queues are full.
+        // Even an atomic whose result nobody needs holds its warp, if it takes long enough.
         const bool holds = done->kind == STEP_ATOMIC && !done->loads;
         const double latency = run_signal(t, who, done, now);
-        return (delays){holds ? latency - t->card->queue_ns : 0,
+        return (delays){holds ? MAX(latency - t->card->queue_ns, 0) : 0,
                         latency * MAX(1 + t->card->scatter * lateness, 0)};
     } else if (done->moved.sectors_out > 0) {
         return move_data(t, who, done, now);
@@ -164,7 +164,7 @@ static void run_step(timeline *t, warp *who, const step done, double now) {
         let_start(t, who, sent);
 
     who->waits[WAIT_WORK] += worked - now;
-    who->waits[WAIT_MEMORY] += sent - worked;
+    who->waits[done.kind == STEP_ATOMIC ? WAIT_SIGNAL : WAIT_MEMORY] += sent - worked;
     who->waits[WAIT_SIGNAL] += end - sent;
     if (done.kind == STEP_BARRIER || done.kind == STEP_ARRIVE)
         arrive(t, who, &done, now, end);

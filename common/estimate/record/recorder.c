@@ -62,6 +62,7 @@ static void record_lines(const warp_in_block *who, const sim_effect *access, vis
                 (float)sectors_among(each->words);
     }
     who->warp->signals = true;
+    who->warp->last = (access_outline){0};
 }
 
 static void record_signal(const warp_in_block *who, const sim_effect *access, visit *made) {
@@ -97,8 +98,10 @@ static void record_effect(const sim_effect *effect, void *context) {
     const warp_in_block *who = context;
     walker *way = who->warp->walker;
     // Acquiring empties L1.
-    if (effect->kind == SIM_EFFECT_FENCE || effect->acquires)
+    if (effect->kind == SIM_EFFECT_FENCE || effect->acquires) {
         who->warp->clock.l1 += (float)who->block->setup->l1_bytes / LINE_BYTES;
+        who->warp->last = (access_outline){0};
+    }
     // A release is a fence and then an access, which are two anchors for one line.
     if (effect->kind == SIM_EFFECT_FENCE || effect->releases) {
         const visit *fence = walker_visit(way, effect);

@@ -4,6 +4,7 @@
 #include "estimate/record/record.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define WORD_BYTES 4
 #define SECTOR_WORDS (SECTOR_BYTES / WORD_BYTES)
@@ -15,6 +16,7 @@ typedef struct {
     line_clock touched;
     float lost; // see share_lost
     uint8_t l1_sectors, read_sectors;
+    uint8_t leaving_sectors; // of the last store, which the next may join
 } line_memory;
 
 buffer_kind buffer_at(const address_range *buffers, uint64_t address) {
@@ -85,8 +87,8 @@ static int partial_sectors(const line_memory *of) {
 }
 
 // How much of a line's traffic goes to DRAM again. L2 doesn't evict strictly by age, so lines that
-// are only a little too many to fit don't all miss. In a run that stands for a larger one, reuse
-// across much of a block's life grows with it.
+// are only a little too many to fit don't all miss: the cube is fitted to threads that each copy a
+// run. At a size that stands for a larger one, reuse across much of a block's life grows with it.
 static float share_lost(const launch_setup *in, const line_memory *line, float clock) {
     enum { LEAST_LONG_REUSE = 64 };
     const float age = fabsf(clock - line->touched.l2);
@@ -134,9 +136,11 @@ static double write_line(const profile *card, line_memory *line, uint32_t words,
     const uint32_t before = line->written_words;
     line->written_words |= words;
     line->l1_sectors |= whole_sectors(words);
-    if (merges && before) {
-        made->moved.sectors_out += (float)count_of(sector_mask(words) & ~sector_mask(before));
+    if (merges && line->leaving_sectors) {
+        made->moved.sectors_out += (float)count_of(sector_mask(words) & ~line->leaving_sectors);
+        line->leaving_sectors |= sector_mask(words);
     } else {
+        line->leaving_sectors = sector_mask(words);
         made->moved.sectors_out +=
             (float)(sectors_among(words) + (sector_mask(words) != whole_sectors(words)));
         made->moved.stored_lines++;
@@ -144,8 +148,8 @@ static double write_line(const profile *card, line_memory *line, uint32_t words,
     return write_cost(card, line->written_words) - write_cost(card, before);
 }
 
-// Whether it goes to the lines of the warp's last access before any other warp gets between. Loads
-// that ptxas has unrolled do. So do stores, which then leave L1 as one if they are narrow enough.
+// Whether it starts in the same line as the warp's last access, before other warps get between.
+// Loads do, unless a loop has come round. So do narrow stores, which then leave L1 as one.
 static bool follows_at_once(const access_outline *last, const access_outline *next) {
     enum { MOST_MERGED_LINES = 4 };
     return next->deed == last->deed + 1 && next->loads == last->loads &&
@@ -155,9 +159,10 @@ static bool follows_at_once(const access_outline *last, const access_outline *ne
 
 // L1 looks up nearby lines side by side. Scattered ones collide, and take about twice as long.
 static unsigned lookups(const touch *touches, unsigned count) {
+    enum { NEARBY_LINES = 2 };
     unsigned turns = count;
     for (unsigned i = 1; i < count; i++)
-        turns += touches[i].line > touches[i - 1].line + 2;
+        turns += llabs((int64_t)(touches[i].line - touches[i - 1].line)) > NEARBY_LINES;
     return turns;
 }
 
@@ -168,7 +173,8 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
     const unsigned count = touches_of(access, touches);
     const buffer_kind buffer = buffer_at(in->setup->buffers, made->address);
     buffer_use *use = &in->uses[buffer];
-    const access_outline outline = {touches->line, count, access->ptx_line, warp->deeds, loads};
+    const access_outline outline = {made->address / LINE_BYTES, count, access->ptx_line,
+                                    warp->deeds, loads};
     const bool at_once = follows_at_once(&warp->last, &outline);
     warp->last = outline;
     for (const touch *each = touches; each < touches + count; each++) {

@@ -87,7 +87,8 @@ Test(model, status_words_that_share_lines_lose_to_a_second_pass) {
 }
 
 Test(model, atomics_whose_results_go_unused_cost_time_only_where_blocks_share_them) {
-    near_measured("h200", "tuning/fenwick-atomics", LARGE, 0.15);
+    const scan_estimate shared = near_measured("h200", "tuning/fenwick-atomics", LARGE, 0.15);
+    cr_expect_eq(main_limit(&shared), LIMIT_WAITING);
     near_measured("h200", "tuning/atomic-totals", LARGE, 0.2);
 }
 

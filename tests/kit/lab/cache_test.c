@@ -201,7 +201,7 @@ Test(cache, no_shortcut_changes_what_code_means) {
     assert_holds(module_build(&options, "scan", "f32", NULL).messages, "as plain");
 }
 
-// Without that support, CUB 3.0 would sum floats on sm_80 and up by a path that only asserts.
+// Without __half, CUB 3.0 would sum floats on sm_80 and up by a path that only asserts.
 Test(cache, cub_is_compiled_as_plain_nvcc_does) {
     use_real_nvcc();
     module_options options =
