@@ -60,10 +60,9 @@ timeline_result play_timeline(const schedule *plan, memory_system *memory) {
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(double));
     timeline t = {plan, memory->card, memory, plan->setup->warps, heap, .starts = starts};
 
-    for (uint32_t i = 0; i < plan->sms; i++)
-        sms[i].half = i % 2;
     for (size_t i = 0; i < place_count; i++) {
         places[i] = (place){&sms[i % plan->sms], .warps = &warps[i * t.block_warps]};
+        places[i].sm->half = i % plan->sms % 2;
         start_block(&t, &places[i], 0);
     }
     run_events(&t, warps, warp_count);
