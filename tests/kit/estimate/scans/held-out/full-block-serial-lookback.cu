@@ -1,4 +1,5 @@
 // Lesson 6: 1,024 threads of four float4s wait for a serial lookback. Limit: one block an SM.
+#include "shared_parts.cuh"
 #include "striped_scan.cuh"
 
 constexpr int THREADS = 1024, ROWS = 4, TILE = STRIPED_TILE(THREADS, ROWS);
@@ -13,7 +14,15 @@ static __global__ void clear_words(uint64_t *words, size_t count) {
 
 static __global__ void __launch_bounds__(THREADS)
     scan_tiles(const float *in, float *out, size_t n, status_table table) {
-    scan_striped_tile<THREADS, ROWS, serial_lookback>(in, out, n, table, take_ticket(table));
+    const unsigned tile = take_ticket(table);
+    const tile_range range = range_of_tile(tile, n, TILE);
+    scan_vector rows[ROWS];
+    load_striped<THREADS, ROWS>(in + range.first, range.count, rows);
+    const float warp_total = scan_rows<ROWS>(rows);
+    float total;
+    const float before = block_exclusive<THREADS>(threadIdx.x % 32 == 31 ? warp_total : 0, total);
+    add_to_rows<ROWS>(rows, exchange_totals<serial_lookback>(table, tile, total) + before);
+    store_striped<THREADS, ROWS>(out + range.first, range.count, rows);
 }
 
 size_t scan_tile_size(size_t) {

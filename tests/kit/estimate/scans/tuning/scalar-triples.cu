@@ -1,5 +1,5 @@
 // Scan, then add back, with three consecutive scalars a thread. Limit: DRAM, for two round trips.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 256, TILE = THREADS * 3;
 

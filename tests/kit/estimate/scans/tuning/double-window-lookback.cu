@@ -1,5 +1,5 @@
 // Two float4s for each of 512 threads, and a window of 64 packed status words. Limit: waiting.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 512, TILE = THREADS * 8;
 constexpr uint64_t AGGREGATE = 1ull << 32, PREFIX = 2ull << 32;
