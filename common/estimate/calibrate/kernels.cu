@@ -34,6 +34,13 @@ static __device__ void idle(unsigned cycles) {
         continue;
 }
 
+// The pauses are uneven, up to 1,024 cycles, so that the blocks of an SM fall out of step.
+static __device__ void fence_and_pause(unsigned *flags, unsigned turn) {
+    store_strong(flags + blockIdx.x * LINE_WORDS, 0);
+    __threadfence();
+    idle((blockIdx.x * blockIdx.x + turn) * 0x9e3779b9u >> 22);
+}
+
 static __global__ void empty(job, job_buffers) {}
 
 static __global__ void spin(job wanted, job_buffers) {
@@ -70,7 +77,7 @@ static __global__ void __launch_bounds__(1024) repeat(job wanted, job_buffers wi
             else if (KIND == JOB_BARRIER || KIND == JOB_LOADS_AND_BARRIER)
                 __syncthreads();
             else if (KIND == JOB_FENCE)
-                store_strong(flags + blockIdx.x * LINE_WORDS, 0), __threadfence();
+                fence_and_pause(flags, round * REPEATS_PER_ROUND + i);
             else if (KIND == JOB_CACHED_LOAD)
                 zero = __ldca(flags + at + zero);
             else if (KIND == JOB_STRONG_LOAD)

@@ -83,9 +83,19 @@ static void find_loops(machine_code *code) {
     }
 }
 
+static bool is_overtaken(const machine_code *code, const machine_instruction *load) {
+    const machine_instruction *end = code->instructions + stretch_at(code, load->stretch)->end;
+    for (const machine_instruction *at = load + 1; at < end && !(at->waits & load->writes); at++)
+        if (at->role == ROLE_GLOBAL && !at->writes && at->operand == load->operand)
+            return true;
+    return false;
+}
+
 void map_code(machine_code *code) {
     find_anchors(code);
     find_stretches(code);
+    for (machine_instruction *at = code->instructions; at < code->instructions + code->count; at++)
+        at->overtaken = at->role == ROLE_GLOBAL && at->writes && is_overtaken(code, at);
     for (uint32_t i = 0; i < code->stretches->len; i++) {
         stretch *each = &g_array_index(code->stretches, stretch, i);
         const machine_instruction *last = &code->instructions[each->end - 1];

@@ -82,6 +82,8 @@ static timeline_result replay(timed_launch *run) {
                            run->taken.last_is_long ? &alone : NULL};
     memory_system memory =
         memory_start(run->l2, rates, blocks / share, share / (double)run->played_blocks);
+    const double workspace_lines = bytes_of(run->setup->buffers, BUFFER_WORKSPACE) / LINE_BYTES;
+    memory.sharers = CLAMP(blocks / workspace_lines, 1, LINE_BYTES / sizeof(uint32_t));
     const timeline_result played = play_timeline(&plan, &memory);
     memory_free(&memory);
     return played;
@@ -161,8 +163,7 @@ static timeline_result run_live(timed_launch *run) {
     run->taken.used = whole_buffers(run->setup->buffers);
     miss_rates rates = pass_over(run->l2, &run->taken.used);
     rates.written[BUFFER_IN] = rates.written[BUFFER_OUT] = rates.written[BUFFER_WORKSPACE] = 1;
-    memory_system memory =
-        memory_start(run->l2, rates, weight, MAX(1, share / (double)plan.least_blocks));
+    memory_system memory = memory_start(run->l2, rates, weight, share / (double)run->played_blocks);
     // A small workspace holds only what the blocks tell each other, which stays in L2.
     if (bytes_of(run->setup->buffers, BUFFER_WORKSPACE) <
         bytes_of(run->setup->buffers, BUFFER_IN) / 2)

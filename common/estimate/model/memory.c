@@ -69,6 +69,13 @@ static double dram_backlog(const memory_system *memory, double now) {
     return MAX(memory->dram.free_at - now, 0);
 }
 
+// The first burst of a launch finds DRAM idle, however much it asks for.
+double memory_load(const memory_system *memory, double now) {
+    const double window = LOAD_WINDOW * memory->card->dram_ns;
+    const double asked = memory->recent_reads + memory->recent_writes;
+    return MIN(asked * exp((memory->recent_at - now) / window), now) / window;
+}
+
 // DRAM is many queues, so reads wait well before it is full, and most of all behind writes.
 double memory_loaded_delay(const memory_system *memory, double now) {
     const profile *c = memory->card;
@@ -77,11 +84,9 @@ double memory_loaded_delay(const memory_system *memory, double now) {
     const double copying[] = {
         0, c->copy_25_ns, c->copy_50_ns, c->copy_75_ns, c->copy_90_ns, c->copy_97_ns};
     const double asked = memory->recent_reads + memory->recent_writes;
-    const double window = LOAD_WINDOW * c->dram_ns;
     if (asked <= 0)
         return 0;
-    // The first burst of a launch finds DRAM idle, however much it asks for.
-    const double load = MIN(asked * exp((memory->recent_at - now) / window), now) / window;
+    const double load = memory_load(memory, now);
     const double like_a_copy = MIN(1, 2 * memory->recent_writes / asked);
     return like_a_copy * along_curve(copying, load) +
            (1 - like_a_copy) * along_curve(reading, load);
@@ -160,6 +165,7 @@ static double cross(const memory_system *memory, queue *port, double port_cycles
 typedef struct {
     double missed, missed_lines; // bytes from DRAM, and the lines expected to need it
     double prefetched_at;
+    bool are_new; // to their block, which would otherwise have brought them to its half of L2
 } reads;
 
 static reads go_past_l2(memory_system *memory, const traffic *moved, double now) {
@@ -171,6 +177,7 @@ static reads go_past_l2(memory_system *memory, const traffic *moved, double now)
         const double bytes =
             use_prefetches(memory, i, moved->read[i] * memory->rates.read[i], &found.prefetched_at);
         found.missed += bytes;
+        found.are_new |= moved->read[i] > 0;
         found.missed_lines += bytes > 0 ? bytes / MIN(moved->read[i], LINE_BYTES) : 0;
         written += moved->written[i] * memory->rates.written[i];
         fetched += moved->written[i] * memory->rates.fetched[i];
@@ -205,10 +212,11 @@ delays memory_move(memory_system *memory, sm_ports *ports, const traffic *moved,
     const double crossing = MAX(sent, received);
     const double backlog =
         shared_backlog(memory, seen.coming_sectors * found.missed / moved->sectors_in, now);
+    const double hit_ns =
+        found.are_new ? (card->l2_near_ns + card->l2_home_ns) / 2 : card->l2_near_ns;
     double latency = found.missed_lines > seen.uniform
                          ? card->dram_ns + MAX(crossing + loaded, backlog)
-                         : (card->l2_near_ns + card->l2_home_ns) / 2 +
-                               MAX(crossing, spilled(memory, now)) + card->hit_share * loaded;
+                         : hit_ns + MAX(crossing, spilled(memory, now)) + card->hit_share * loaded;
     latency = MAX(latency, found.prefetched_at - now);
     const double varying = seen.overtaken ? latency : MIN(latency, card->dram_ns + loaded);
     return (delays){held, MAX(latency + varying * card->scatter * seen.lateness, 0)};

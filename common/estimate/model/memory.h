@@ -26,6 +26,7 @@ typedef struct {
     miss_rates rates;
     double weight;  // how many of the GPU's blocks each modelled one runs beside, itself included
     double stretch; // the launch's length over what is modelled of it
+    double sharers; // how many replayed blocks have their part of the workspace in one line
     queue l2_in, l2_out, dram;
     double recent_reads, recent_writes, recent_at; // DRAM's load: nanoseconds of work, fading
     struct {
@@ -67,6 +68,8 @@ void memory_prefetch(memory_system *memory, const traffic *moved, double now);
 double memory_used_ns(const memory_system *memory);
 // What a request that hits in L2 waits behind others.
 double memory_congestion(const memory_system *memory, const sm_ports *ports, double now);
+// The share of DRAM's time that was asked for of late. It may be over 1.
+double memory_load(const memory_system *memory, double now);
 // What the recent load adds to a read from DRAM, and the whole of such a read.
 double memory_loaded_delay(const memory_system *memory, double now);
 double memory_miss_latency(const memory_system *memory, double now);
@@ -94,6 +97,7 @@ typedef struct {
 typedef struct {
     unsigned half;             // of L2, that its SM is next to: 0 or 1
     const recording *replayed; // NULL for a live warp
+    uint64_t block;
 } asker;
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line);

@@ -5,6 +5,7 @@
 // In instructions of PTX: for the parts' blocks together, and for any one block.
 #define PARTS_BUDGET 100000
 #define BLOCK_BUDGET 2000000
+#define CLEARING_BUDGET 1000000 // for all of a launch that only clears
 // A block that has made this many strong reads is taken to wait for one that hasn't started.
 #define MOST_READS 4096
 // Strong writes by single threads, each of which is kept to be undone.
@@ -147,6 +148,27 @@ static void record_parts(sampler *self, uint64_t block_instructions) {
     }
 }
 
+static bool only_clears(const sampler *self) {
+    const buffer_use *uses = self->taken.used.uses;
+    bool reads = false;
+    for (int i = 0; i < BUFFER_COUNT; i++)
+        reads |= uses[i].read.end > 0;
+    for (size_t i = 0; i < self->changes->len; i++)
+        reads |= g_array_index(self->changes, change, i).is_atomic;
+    return !reads && uses[BUFFER_OUT].lines == 0;
+}
+
+// The next launch's path depends on what these write, as a lookback's does on its empty statuses.
+static void run_every_block(sampler *self) {
+    launch_setup *in = self->setup;
+    in->weight = 0;
+    for (uint64_t i = 0; i < self->taken.blocks && in->instructions < CLEARING_BUDGET; i++) {
+        recording *block = recording_start(in, i, UINT32_MAX);
+        run_to_end(self, block);
+        recording_free(block);
+    }
+}
+
 sample take_sample(launch_setup *in, uint64_t blocks, uint64_t wave) {
     g_autoptr(GArray) changes = g_array_new(false, false, sizeof(change));
     sampler self = {in, {.blocks = blocks}, changes, .may_all_wait = blocks <= wave};
@@ -158,6 +180,8 @@ sample take_sample(launch_setup *in, uint64_t blocks, uint64_t wave) {
         record_parts(&self, in->instructions);
     if (taken->end == SAMPLE_TAKEN && blocks > 1)
         taken->last = record(&self, blocks - 1, 1);
+    if (taken->end == SAMPLE_TAKEN && only_clears(&self))
+        run_every_block(&self);
     if (taken->end == SAMPLE_SIGNALS)
         undo_changes(&self);
     in->on_signal = NULL;

@@ -8,7 +8,15 @@
 
 #define ALL_SECTORS 0xf
 #define LINES_WITH_ONE_HOME 32
-#define FLOAT_ATOMIC_TURNS 2.4 // on an H200
+#define LINE_INDEX_BITS 40
+#define FLOAT_ATOMIC_TURNS 2.4
+#define ATOMICS_YIELD 0.9 // to DRAM's load: the share of their turns that it takes, and its cap
+
+// Fitted to the lookbacks among the tuning scans.
+#define STALL_SHARE 0.5      // of the profile's `stall`
+#define REWRITE_DELAYS 1.3   // what news of a write takes, in the delays that load adds to a read
+#define LONGEST_REWRITES 12  // in DRAM's latencies: later writes join those that wait
+#define WIDE_POLL_SHARE 0.15 // of the loaded delay, each time that a poll's lines double
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line) {
     signal_line *found = g_hash_table_lookup(memory->lines, GSIZE_TO_POINTER(line));
@@ -29,7 +37,7 @@ static void hold_up_others(memory_system *memory, double until, double now) {
         return;
     memory->crowded_until = until;
     if (memory->dram.free_at > now)
-        memory->dram.free_at += longer * memory->card->stall;
+        memory->dram.free_at += longer * memory->card->stall * STALL_SHARE;
 }
 
 // Returns how long the write waits for its turn. News of it crosses to the far half behind the
@@ -37,23 +45,27 @@ static void hold_up_others(memory_system *memory, double until, double now) {
 static double note_write(const profile *card, signal_line *line, uint32_t words, double loaded,
                          double now) {
     line->patched |= line->absent & sector_mask(words);
-    if (line->polled & sector_mask(words))
-        enqueue(&line->rewrites, now, MIN(loaded, card->copy_75_ns));
+    if (line->polled & sector_mask(words) &&
+        line->rewrites.free_at - now < LONGEST_REWRITES * card->dram_ns)
+        enqueue(&line->rewrites, now, REWRITE_DELAYS * MIN(loaded, card->copy_90_ns));
     return line->turns.free_at - now;
 }
 
-// If only one recording updates a line, each block that it stands for has a line of its own.
-static double turn_ns(const profile *card, const step *access, const signal_line *line) {
+static double turn_ns(const memory_system *memory, const step *access, const signal_line *line,
+                      double now) {
     if (access->kind != STEP_ATOMIC)
-        return card->poll_ns;
-    return line->owner ? 0 : card->atomic_ns * (access->adds_floats ? FLOAT_ATOMIC_TURNS : 1);
+        return memory->card->poll_ns * memory->weight;
+    const double askers = line->owner ? MIN(memory->weight, memory->sharers) : memory->weight;
+    const double spare = 1 - ATOMICS_YIELD * MIN(memory_load(memory, now), ATOMICS_YIELD);
+    const double turns = 1 / spare + (access->adds_floats ? FLOAT_ATOMIC_TURNS - 1 : 0);
+    return askers * turns * memory->card->atomic_ns;
 }
 
 static double read_latency(memory_system *memory, const step *access, signal_line *line,
                            uint32_t words, bool is_far, double loaded, double now) {
     const profile *card = memory->card;
     const bool updates = access->kind == STEP_ATOMIC;
-    const double turn = turn_ns(card, access, line) * memory->weight;
+    const double turn = turn_ns(memory, access, line, now);
     const unsigned sectors = sector_mask(words);
     const int stale = __builtin_popcount(line->stale & sectors);
     const double detour = updates || stale ? card->l2_home_ns - card->l2_near_ns : 0;
@@ -75,10 +87,25 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
 
     // Half of the lines have their home on the far side, and so one of several nearly always has.
     const double breadth = access->line_count > 1 ? 2 : 1;
+    const double slowest =
+        WIDE_POLL_SHARE * log2(access->line_count) * MIN(loaded, card->copy_75_ns);
     const double latency =
-        card->l2_near_ns + MAX(fill, breadth * (detour + card->hit_share * loaded));
+        card->l2_near_ns + MAX(fill, breadth * (detour + card->hit_share * loaded) + slowest);
     // Those that sleep would really be polling.
     return wait + MAX(latency, line->sleeping * turn);
+}
+
+// A line that only one recording updates stands for many: one for each group of sharers.
+static signal_line *updated_line(memory_system *memory, uint64_t index, asker from) {
+    signal_line *line = signal_line_at(memory, index);
+    line->owner = !line->updated || line->owner == from.replayed ? from.replayed : NULL;
+    if (!line->owner)
+        return line;
+    line->updated = true;
+    const uint64_t group = (uint64_t)((double)from.block * memory->weight / memory->sharers);
+    line = signal_line_at(memory, index ^ (group + 1) << LINE_INDEX_BITS);
+    line->owner = from.replayed;
+    return line;
 }
 
 double signal_latency(memory_system *memory, const step *access, const touch *lines, asker from,
@@ -86,12 +113,9 @@ double signal_latency(memory_system *memory, const step *access, const touch *li
     const double loaded = memory_loaded_delay(memory, now);
     double latency = 0;
     for (const touch *each = lines; each < lines + access->line_count; each++) {
-        signal_line *line = signal_line_at(memory, each->line);
+        signal_line *line = access->kind == STEP_ATOMIC ? updated_line(memory, each->line, from)
+                                                        : signal_line_at(memory, each->line);
         const bool is_far = each->line / LINES_WITH_ONE_HOME % 2 != from.half;
-        if (access->kind == STEP_ATOMIC && !line->updated)
-            line->owner = from.replayed;
-        else if (access->kind == STEP_ATOMIC && line->owner != from.replayed)
-            line->owner = NULL;
         if (access->kind == STEP_PREFETCH)
             line->absent = 0;
         else if (access->kind == STEP_PUBLISH)

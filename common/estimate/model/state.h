@@ -7,7 +7,8 @@
 #define BARRIERS 16
 
 typedef struct {
-    queue schedulers[SCHEDULERS], pipe, barriers, fences;
+    queue schedulers[SCHEDULERS], pipe, barriers;
+    double fences, fenced_at; // how many are under way, fading since the last
     sm_ports ports;
     uint32_t placed_blocks;
     unsigned half; // see asker

@@ -5,6 +5,9 @@
 #include <math.h>
 
 #define FORGOTTEN_TOGETHER 16 // steps, at the least
+#define IDLE_STORE_SHARE 0.1
+#define LOADED_STORE_SHARE 0.8
+#define MOST_FENCE_CROWDING 0.5 // of a lone fence's time: past that they go together
 
 // ---- Signals ----
 
@@ -13,7 +16,8 @@ static const touch *lines_of(const warp *who, const step *access) {
 }
 
 static asker asker_of(const warp *who) {
-    return (asker){who->block->sm->half, who->live ? NULL : who->block->source.recorded};
+    return (asker){who->block->sm->half, who->live ? NULL : who->block->source.recorded,
+                   who->block->index};
 }
 
 // A warp that asks the same again, with nothing written since, sleeps until something is.
@@ -43,9 +47,8 @@ void wake(timeline *t, warp *who, double time) {
 
 static void publish(timeline *t, const warp *who, const step *access, double now) {
     const profile *card = t->card;
-    // A handover is this, the poll that succeeds, and the few instructions around them.
-    const double noticed =
-        card->handover_ns - card->l2_home_ns - card->shared_cycles / card->clock_ghz;
+    // A handover is this and the poll that succeeds.
+    const double noticed = card->handover_ns - card->l2_home_ns;
     for (uint32_t i = 0; i < access->line_count; i++) {
         const touch *written = &lines_of(who, access)[i];
         signal_line *line = signal_line_at(t->memory, written->line);
@@ -59,6 +62,12 @@ static void publish(timeline *t, const warp *who, const step *access, double now
     t->published = true;
 }
 
+// What a store adds to the fence after it. On an idle GPU the two nearly travel together.
+static double store_ns(const timeline *t, double now) {
+    return IDLE_STORE_SHARE * t->card->l2_home_ns +
+           LOADED_STORE_SHARE * MIN(memory_loaded_delay(t->memory, now), t->card->copy_75_ns);
+}
+
 // The access takes effect in the simulator now, and the warp's next steps follow from it.
 static double run_signal(timeline *t, warp *who, const step *access, double now) {
     const double latency =
@@ -68,7 +77,9 @@ static double run_signal(timeline *t, warp *who, const step *access, double now)
     who->asked_at = now;
     const bool wrote = who->live && recording_extend(who->block->source.live, who->index).wrote;
     if (access->kind == STEP_PUBLISH)
-        who->stored_at = now + latency + t->card->l2_home_ns / 2;
+        who->stored_at = now + latency + store_ns(t, now);
+    else if (access->kind == STEP_ATOMIC) // a fence needn't wait for the way back
+        who->stored_at = MAX(who->stored_at, now + latency - t->card->l2_home_ns / 2);
     if (wrote)
         publish(t, who, access, now);
     return latency;
@@ -96,11 +107,15 @@ static void note_loads(warp *who, const step *done, double arrives_at) {
         done->kind >= STEP_POLL ? who->signalled | done->loads : who->signalled & ~done->loads;
 }
 
-// A fence asks every slice of L2, so the load delays it as it does a poll of many lines.
+// A fence meets the queues on its way to L2 and back, and waits for the others of its SM.
 static double fence_ns(timeline *t, multiprocessor *sm, double now) {
-    const double loaded = t->card->hit_share * memory_loaded_delay(t->memory, now);
-    return t->card->fence_ns + enqueue(&sm->fences, now, t->card->fence_warp_ns) +
-           2 * (memory_congestion(t->memory, &sm->ports, now) + loaded);
+    const profile *card = t->card;
+    const double alone = card->fence_ns + card->hit_share * memory_loaded_delay(t->memory, now) +
+                         2 * memory_congestion(t->memory, &sm->ports, now);
+    const double others = sm->fences * exp((sm->fenced_at - now) / alone);
+    sm->fences = others + 1;
+    sm->fenced_at = now;
+    return alone * (1 + MIN(others * card->fence_warp_ns / card->fence_ns, MOST_FENCE_CROWDING));
 }
 
 static delays move_data(timeline *t, warp *who, const step *done, double now) {
@@ -110,7 +125,7 @@ static delays move_data(timeline *t, warp *who, const step *done, double now) {
     t->yet_to_load -= !who->has_loaded;
     who->has_loaded = true;
     if (!done->loads || done->moved.sectors_out > done->moved.sectors_in)
-        who->stored_at = now + t->card->l2_home_ns / 2;
+        who->stored_at = now + store_ns(t, now);
     seen.breadth = MIN(1, who->sectors * t->block_warps * SECTOR_BYTES / WIDE_BYTES);
     seen.coming_sectors = who->sectors * (double)t->yet_to_load;
     seen.overtaken = t->starts->len < t->plan->blocks;

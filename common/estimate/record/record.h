@@ -104,8 +104,7 @@ typedef struct {
 // A weak access to global memory.
 typedef struct {
     uint64_t first_line;
-    uint32_t line_count, ptx_line, deed;
-    bool loads;
+    uint32_t ptx_line, position, deed;
 } access_outline;
 
 typedef struct {
@@ -115,7 +114,7 @@ typedef struct {
     uint32_t barriers;
     uint32_t deeds; // barriers, and weak accesses to global memory
     line_clock clock;
-    access_outline last;
+    access_outline last_load, last_store;
 } warp_record;
 
 struct recording {
@@ -158,7 +157,7 @@ visit *walker_visit(walker *self, const sim_effect *effect);
 // Walks up to and including a visit, which may be NULL, and ends the step there as `kind`. A strong
 // access or a prefetch gets a step to itself.
 step *walker_end_step(walker *self, const visit *last, step_kind kind);
-void walker_sleep(walker *self, double cycles);
+void walker_sleep(walker *self, uint32_t ns);
 
 // ---- touches.c ----
 

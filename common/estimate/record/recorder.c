@@ -62,7 +62,7 @@ static void record_lines(const warp_in_block *who, const sim_effect *access, vis
                 (float)sectors_among(each->words);
     }
     who->warp->signals = true;
-    who->warp->last = (access_outline){0};
+    who->warp->last_load = who->warp->last_store = (access_outline){0};
 }
 
 static void record_signal(const warp_in_block *who, const sim_effect *access, visit *made) {
@@ -100,7 +100,7 @@ static void record_effect(const sim_effect *effect, void *context) {
     // Acquiring empties L1.
     if (effect->kind == SIM_EFFECT_FENCE || effect->acquires) {
         who->warp->clock.l1 += (float)who->block->setup->l1_bytes / LINE_BYTES;
-        who->warp->last = (access_outline){0};
+        who->warp->last_load = who->warp->last_store = (access_outline){0};
     }
     // A release is a fence and then an access, which are two anchors for one line.
     if (effect->kind == SIM_EFFECT_FENCE || effect->releases) {
@@ -113,7 +113,7 @@ static void record_effect(const sim_effect *effect, void *context) {
     }
     visit *made = walker_visit(way, effect);
     if (effect->kind == SIM_EFFECT_SLEEP)
-        walker_sleep(way, effect->amount * who->block->setup->card->clock_ghz);
+        walker_sleep(way, effect->amount);
     else if (effect->kind == SIM_EFFECT_LET_START)
         walker_end_step(way, made, STEP_LET_START);
     else if (effect->kind == SIM_EFFECT_AWAIT_EARLIER)

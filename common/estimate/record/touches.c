@@ -131,30 +131,37 @@ static double read_line(const profile *card, line_memory *line, uint32_t words, 
     return read_cost(card, line->read_sectors) - read_cost(card, before);
 }
 
-static double write_line(const profile *card, line_memory *line, uint32_t words, bool merges,
+// `merged` is the share of it that leaves L1 together with the store before.
+static double write_line(const profile *card, line_memory *line, uint32_t words, float merged,
                          visit *made) {
     const uint32_t before = line->written_words;
+    const unsigned sectors = sector_mask(words);
+    const int alone = count_of(sectors) + (sectors != whole_sectors(words));
+    merged = line->leaving_sectors ? merged : 0;
+    made->moved.sectors_out +=
+        merged * (float)count_of(sectors & ~line->leaving_sectors) + (1 - merged) * (float)alone;
+    made->moved.stored_lines += 1 - merged;
+    line->leaving_sectors = sectors | (merged > 0 ? line->leaving_sectors : 0);
     line->written_words |= words;
     line->l1_sectors |= whole_sectors(words);
-    if (merges && line->leaving_sectors) {
-        made->moved.sectors_out += (float)count_of(sector_mask(words) & ~line->leaving_sectors);
-        line->leaving_sectors |= sector_mask(words);
-    } else {
-        line->leaving_sectors = sector_mask(words);
-        made->moved.sectors_out +=
-            (float)(sectors_among(words) + (sector_mask(words) != whole_sectors(words)));
-        made->moved.stored_lines++;
-    }
     return write_cost(card, line->written_words) - write_cost(card, before);
 }
 
-// Whether it starts in the same line as the warp's last access, before other warps get between.
-// Loads do, unless a loop has come round. So do narrow stores, which then leave L1 as one.
-static bool follows_at_once(const access_outline *last, const access_outline *next) {
-    enum { MOST_MERGED_LINES = 4 };
-    return next->deed == last->deed + 1 && next->loads == last->loads &&
-           next->first_line == last->first_line &&
-           (next->loads ? next->ptx_line > last->ptx_line : next->line_count <= MOST_MERGED_LINES);
+// Whether it starts in the same line as the warp's last of its kind, before other warps get
+// between. Loads do, unless a loop has come round. Stores do, unless a load stays between them.
+static bool follows_at_once(const warp_record *warp, const access_outline *next, bool loads) {
+    const access_outline *last = loads ? &warp->last_load : &warp->last_store;
+    const access_outline *load = &warp->last_load;
+    const bool hoisted = !loads && load->deed == last->deed + 1 &&
+                         load->position < last->position && last->position != next->position;
+    return next->first_line == last->first_line && next->deed == last->deed + 1 + hoisted &&
+           (!loads || next->ptx_line > last->ptx_line);
+}
+
+// The more lines a store has, the fewer are still in L1's queue when the next comes.
+static float share_merged(unsigned lines) {
+    enum { TOO_MANY_LINES = 11 };
+    return MAX(0, 1 - (float)lines / TOO_MANY_LINES);
 }
 
 // L1 looks up nearby lines side by side. Scattered ones collide, and take about twice as long.
@@ -173,17 +180,21 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
     const unsigned count = touches_of(access, touches);
     const buffer_kind buffer = buffer_at(in->setup->buffers, made->address);
     buffer_use *use = &in->uses[buffer];
-    const access_outline outline = {made->address / LINE_BYTES, count, access->ptx_line,
-                                    warp->deeds, loads};
-    const bool at_once = follows_at_once(&warp->last, &outline);
-    warp->last = outline;
+    const access_outline outline = {made->address / LINE_BYTES, access->ptx_line, made->position,
+                                    warp->deeds};
+    const bool at_once = follows_at_once(warp, &outline, loads);
+    const float merged = at_once ? share_merged(count) : 0;
+    *(loads ? &warp->last_load : &warp->last_store) = outline;
     for (const touch *each = touches; each < touches + count; each++) {
         const address_range range = {each->line * LINE_BYTES, (each->line + 1) * LINE_BYTES};
-        line_memory *line = recall(in, each->line, use, &warp->clock, at_once);
+        line_memory *line = recall(in, each->line, use, &warp->clock, loads ? at_once : merged > 0);
+        // A store to a sector that is on its way makes L1 drop it, in each round of a loop.
+        if (in->setup->code->instructions[made->position].overtaken)
+            line->l1_sectors = 0;
         const buffer_kind counted = line->lost > 0 ? BUFFER_LOST : buffer;
         in->uses[counted].partial_sectors -= partial_sectors(line);
         double bytes = loads ? read_line(card, line, each->words, made)
-                             : write_line(card, line, each->words, at_once, made);
+                             : write_line(card, line, each->words, merged, made);
         bytes *= line->lost > 0 ? line->lost : 1;
         in->uses[counted].partial_sectors += partial_sectors(line);
         (loads ? made->moved.read : made->moved.written)[counted] += (float)bytes;

@@ -1,20 +1,27 @@
 // Follows one warp through the machine code. Effects arrive in PTX's order, and are kept as visits
-// until the warp leaves the stretch or meets a barrier or a signal. The instructions are then timed
-// in ptxas's order, as the hardware does it: each says how long to stall, and which scoreboards to
+// until the warp branches back or meets a barrier or a signal. The instructions are then timed in
+// ptxas's order, as the hardware does it: each says how long to stall, and which scoreboards to
 // wait for. A wait for a global load starts a new step.
 #include "estimate/record/record.h"
 
+#include <math.h>
 #include <string.h>
 
 // Steps are cut so that the warps of a scheduler take turns.
 #define MOST_STEP_INSTRUCTIONS 48
 
+// The instructions that a taken branch leaps over.
+typedef struct {
+    uint32_t first, end;
+} gap;
+
 struct walker {
     launch_setup *setup;
     GArray *steps;
-    uint32_t stretch, position; // the next instruction to time
-    GArray *visits;             // to this stretch, by position
-    uint32_t timed_visits;
+    uint32_t stretch, ptx_line; // of the last effect
+    uint32_t position;          // the next instruction to time
+    GArray *visits, *gaps;      // since the warp last branched back, by position
+    uint32_t timed_visits, timed_gaps;
 
     float owed_misses; // see local_visit
 
@@ -33,6 +40,7 @@ struct walker {
 walker *walker_start(launch_setup *in, GArray *steps, uint32_t warp) {
     // A block's warps don't miss at the same points, so at a barrier all wait for some.
     const walker started = {in, steps, .visits = g_array_new(false, false, sizeof(visit)),
+                            .gaps = g_array_new(false, false, sizeof(gap)),
                             .owed_misses = (float)warp / (float)in->warps};
     return g_memdup2(&started, sizeof started);
 }
@@ -46,9 +54,12 @@ static visit *visit_at(const walker *self, uint32_t index) {
 static step *close_step(walker *self, step_kind kind) {
     const uint32_t *count = self->by_role;
     const uint32_t multiplies = count[ROLE_MULTIPLY] + 2 * count[ROLE_PRODUCT];
-    const uint32_t busiest = MAX(MAX(count[ROLE_INTEGER], multiplies), 4 * count[ROLE_SPECIAL]);
+    // A wide result holds up the scheduler for two more cycles, and so the integer pipe for a turn.
+    const uint32_t integers = count[ROLE_INTEGER] + count[ROLE_PRODUCT];
+    const uint32_t slots = self->issued + 2 * count[ROLE_PRODUCT] + count[ROLE_SPECIAL];
+    const uint32_t busiest = MAX(MAX(integers, multiplies), 4 * count[ROLE_SPECIAL]);
     self->open.kind = kind;
-    self->open.issue_cycles = (float)MAX(self->issued, busiest * self->setup->card->integer_cycles);
+    self->open.issue_cycles = (float)MAX(slots, busiest * self->setup->card->integer_cycles);
     g_array_append_val(self->steps, self->open);
     for (int i = 0; i < SCOREBOARDS; i++)
         self->ready[i] -= self->open.cycles;
@@ -123,7 +134,7 @@ static void time_instruction(walker *self, const machine_instruction *at, const 
     } else if (at->role >= ROLE_SHUFFLE && at->role <= ROLE_GLOBAL) {
         done = use_pipe(self, at, made);
     }
-    if (at->writes) {
+    if (at->writes & ~self->loading) {
         const bool in_l1 = at->role == ROLE_GLOBAL || at->role == ROLE_LOCAL;
         float *ready = &self->ready[__builtin_ctz(at->writes)];
         const double latency = in_l1 ? card->l1_cycles : card->shared_cycles;
@@ -142,20 +153,36 @@ static void time_instruction(walker *self, const machine_instruction *at, const 
 
 // ---- The way ----
 
+// The cost of a taken branch includes its stall.
+static void take_branch(walker *self, uint32_t target) {
+    const int stall = self->setup->code->instructions[self->position - 1].stall;
+    self->open.cycles += (float)MAX(self->setup->card->branch_cycles - stall, 0);
+    self->position = target;
+}
+
+static void walk_unvisited(walker *self, uint32_t end) {
+    while (self->position < end) {
+        const gap *next = &g_array_index(self->gaps, gap, self->timed_gaps);
+        if (self->timed_gaps < self->gaps->len && next->first == self->position) {
+            take_branch(self, next->end);
+            self->timed_gaps++;
+        } else {
+            time_instruction(self, &self->setup->code->instructions[self->position++], NULL);
+        }
+    }
+}
+
 static void walk_to(walker *self, uint32_t end) {
-    const machine_instruction *code = self->setup->code->instructions;
     for (; self->timed_visits < self->visits->len; self->timed_visits++) {
         const visit *next = visit_at(self, self->timed_visits);
         if (next->position >= end)
             break;
-        for (; self->position < next->position; self->position++)
-            time_instruction(self, &code[self->position], NULL);
+        walk_unvisited(self, next->position);
         // It is behind if ptxas moved the access up, past a barrier.
-        time_instruction(self, &code[next->position], next);
+        time_instruction(self, &self->setup->code->instructions[next->position], next);
         self->position = MAX(self->position, next->position + 1);
     }
-    for (; self->position < end; self->position++)
-        time_instruction(self, &code[self->position], NULL);
+    walk_unvisited(self, end);
 }
 
 static void follow_route(walker *self, uint32_t ptx_line) {
@@ -163,12 +190,15 @@ static void follow_route(walker *self, uint32_t ptx_line) {
     const GArray *route = route_from(code, self->stretch, ptx_line);
     for (uint32_t i = 0; i < route->len; i++) {
         const uint32_t next = g_array_index(route, uint32_t, i);
-        walk_to(self, stretch_at(code, self->stretch)->end);
-        if (next != self->stretch + 1)
-            self->open.cycles += (float)self->setup->card->branch_cycles;
+        const gap leap = {stretch_at(code, self->stretch)->end, stretch_at(code, next)->first};
+        if (leap.first < leap.end) {
+            g_array_append_val(self->gaps, leap);
+        } else if (leap.first > leap.end) {
+            walk_to(self, leap.first);
+            take_branch(self, leap.end);
+            self->visits->len = self->timed_visits = self->gaps->len = self->timed_gaps = 0;
+        }
         self->stretch = next;
-        self->position = stretch_at(code, next)->first;
-        self->visits->len = self->timed_visits = 0;
     }
 }
 
@@ -200,6 +230,33 @@ static bool covers(const machine_instruction *anchor, visit *earlier, const sim_
     return earlier->runs++ < anchor->stands_for;
 }
 
+// An anchor that the warp has passed with no visit was either moved up by ptxas, from a later line,
+// or had no active lanes. Then its effect belongs to the next round of a loop.
+static bool was_skipped(const walker *self, uint32_t position) {
+    const machine_instruction *code = self->setup->code->instructions;
+    return position < self->position && code[position].ptx_line < code[self->position - 1].ptx_line;
+}
+
+static bool is_ahead(const walker *self, uint32_t position) {
+    for (uint32_t i = self->timed_gaps; i < self->gaps->len; i++) {
+        const gap *each = &g_array_index(self->gaps, gap, i);
+        if (each->first <= position && position < each->end)
+            return false;
+    }
+    return position >= self->position;
+}
+
+// ptxas moves a load up past branches, under a predicate. NOWHERE if it hasn't for this line.
+static uint32_t hoisted_load(const walker *self, uint32_t ptx_line) {
+    const machine_code *code = self->setup->code;
+    for (uint32_t i = first_anchor(code, ptx_line); i != NOWHERE && ptx_line > self->ptx_line;
+         i = code->instructions[i].next_copy)
+        if (code->instructions[i].writes && code->instructions[i].stretch < self->stretch &&
+            is_ahead(self, i) && !earlier_visit(self, i))
+            return i;
+    return NOWHERE;
+}
+
 // The branch that ptxas kept may be the one just before, that leaves the loop.
 static uint32_t anchored_line(const machine_code *code, const sim_effect *effect) {
     const uint32_t reach = effect->kind == SIM_EFFECT_REPEAT ? 2 : 0;
@@ -217,22 +274,27 @@ visit *walker_visit(walker *self, const sim_effect *effect) {
     const uint64_t address = effect->address ? effect->address[__builtin_ctz(effect->lanes)] : 0;
     if (line == NOWHERE)
         return NULL;
+    const uint32_t hoisted = hoisted_load(self, line);
+    self->ptx_line = line;
+    if (hoisted != NOWHERE)
+        return add_visit(self, hoisted, address);
     for (;; follow_route(self, line)) {
         for (uint32_t i = first_anchor(code, line); i != NOWHERE;
              i = code->instructions[i].next_copy) {
             if (code->instructions[i].stretch != self->stretch)
                 continue;
             visit *earlier = earlier_visit(self, i);
-            if (!earlier)
+            if (!earlier && !was_skipped(self, i))
                 return add_visit(self, i, address);
-            if (covers(&code->instructions[i], earlier, effect, address))
+            if (earlier && covers(&code->instructions[i], earlier, effect, address))
                 return NULL;
         }
     }
 }
 
 step *walker_end_step(walker *self, const visit *last, step_kind kind) {
-    const uint32_t position = last ? last->position : self->position;
+    const uint32_t position =
+        last ? last->position : stretch_at(self->setup->code, self->stretch)->first;
     walk_to(self, position);
     if (last)
         await_operands(self, &self->setup->code->instructions[position]);
@@ -247,8 +309,11 @@ step *walker_end_step(walker *self, const visit *last, step_kind kind) {
     return close_step(self, kind);
 }
 
-void walker_sleep(walker *self, double cycles) {
-    self->open.cycles += (float)cycles;
+// A sleeper wakes at a multiple of the next power of two, so on average after half of that.
+void walker_sleep(walker *self, uint32_t ns) {
+    walk_to(self, stretch_at(self->setup->code, self->stretch)->first);
+    const double mean_ns = ldexp(1, (int)g_bit_storage(ns) - 1);
+    self->open.cycles += (float)(mean_ns * self->setup->card->clock_ghz);
 }
 
 void walker_finish(walker *owned, bool ended) {
@@ -260,5 +325,6 @@ void walker_finish(walker *owned, bool ended) {
         close_step(owned, STEP_WORK);
     }
     g_array_free(owned->visits, true);
+    g_array_free(owned->gaps, true);
     g_free(owned);
 }

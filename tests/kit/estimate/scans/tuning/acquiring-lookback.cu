@@ -2,7 +2,7 @@
 #define BLOCKED_THREADS 128
 
 #include "blocked_tile.cuh"
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 #include <cuda/atomic>
 

@@ -1,5 +1,5 @@
 // Lesson 6: sums a shared tile of 256 x 44, looks back, and only then scans. Limit: DRAM, waiting.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 #include "ticket_scan.cuh"
 #include "warp_lookback.cuh"
 
