@@ -6,6 +6,10 @@
 #define LOAD_WINDOW 4
 // Of a whole line on its way to L2, which is what l2_write_gbps was measured on.
 #define LINE_TURNS (1.0 + (double)LINE_BYTES / SECTOR_BYTES)
+// The share of blocks whose loads get stuck behind the rewrites of a polled line, and for how long.
+// Fitted to the lookbacks among the tuning scans.
+#define STRAGGLERS 0.1
+#define STRAGGLER_BACKLOGS 1.5
 
 typedef struct {
     double bytes, arrives_at;
@@ -218,7 +222,9 @@ delays memory_move(memory_system *memory, sm_ports *ports, const traffic *moved,
                          ? card->dram_ns + MAX(crossing + loaded, backlog)
                          : hit_ns + MAX(crossing, spilled(memory, now)) + card->hit_share * loaded;
     latency = MAX(latency, found.prefetched_at - now);
-    const double varying = seen.overtaken ? latency : MIN(latency, card->dram_ns + loaded);
+    const double overtaking = seen.overtaken ? card->queue_ns : 0;
+    const double varying = MIN(latency, card->dram_ns + loaded + overtaking);
+    latency += seen.uniform < STRAGGLERS ? STRAGGLER_BACKLOGS * memory->rewrite_backlog : 0;
     return (delays){held, MAX(latency + varying * card->scatter * seen.lateness, 0)};
 }
 

@@ -38,6 +38,7 @@ typedef struct {
     double unprefetched[BUFFER_COUNT]; // bytes that were loaded first, so a prefetch comes too late
     GHashTable *lines;                 // that have had strong accesses
     double crowded_until;              // the longest queue at one of them
+    double rewrite_backlog;            // the mean that recent polls met there
     double signal_miss_rate;           // at their first read
 } memory_system;
 

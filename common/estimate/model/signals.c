@@ -9,19 +9,20 @@
 #define ALL_SECTORS 0xf
 #define LINES_WITH_ONE_HOME 32
 #define LINE_INDEX_BITS 40
+#define AVERAGED_POLLS 256
 #define FLOAT_ATOMIC_TURNS 2.4
 #define ATOMICS_YIELD 0.9 // to DRAM's load: the share of their turns that it takes, and its cap
 
 // Fitted to the lookbacks among the tuning scans.
-#define STALL_SHARE 0.5      // of the profile's `stall`
-#define REWRITE_DELAYS 1.3   // what news of a write takes, in the delays that load adds to a read
-#define LONGEST_REWRITES 12  // in DRAM's latencies: later writes join those that wait
-#define WIDE_POLL_SHARE 0.15 // of the loaded delay, each time that a poll's lines double
+#define STALL_SHARE 0.5     // of the profile's `stall`
+#define REWRITE_DELAYS 1.3  // what news of a write takes, in the delays that load adds to a read
+#define LONGEST_REWRITES 12 // in DRAM's latencies: later writes join those that wait
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line) {
     signal_line *found = g_hash_table_lookup(memory->lines, GSIZE_TO_POINTER(line));
     if (!found) {
-        const bool lost = (double)(line * 40503 % 65536) / 65536 < memory->signal_miss_rate;
+        // Golden steps within a MiB, since the buffers move by whole ones from call to call.
+        const bool lost = (double)(line * 5063 % 8192) / 8192 < memory->signal_miss_rate;
         found = g_new(signal_line, 1);
         *found =
             (signal_line){.written_at = -1, .absent = lost ? ALL_SECTORS : 0, .stale = ALL_SECTORS};
@@ -80,17 +81,17 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
     line->updated |= updates;
     double wait =
         enqueue(&line->turns, now, turn + (merges ? fill : 0) + (holds ? stale * detour : 0));
-    if (is_far && !updates)
-        wait = MAX(wait, line->rewrites.free_at - now);
-    if (!updates)
+    if (!updates) {
+        const double backlog = MAX(line->rewrites.free_at - now, 0);
+        memory->rewrite_backlog += (backlog - memory->rewrite_backlog) / AVERAGED_POLLS;
+        wait = is_far ? MAX(wait, backlog) : wait;
         hold_up_others(memory, now + wait - card->queue_ns, now);
+    }
 
     // Half of the lines have their home on the far side, and so one of several nearly always has.
     const double breadth = access->line_count > 1 ? 2 : 1;
-    const double slowest =
-        WIDE_POLL_SHARE * log2(access->line_count) * MIN(loaded, card->copy_75_ns);
     const double latency =
-        card->l2_near_ns + MAX(fill, breadth * (detour + card->hit_share * loaded) + slowest);
+        card->l2_near_ns + MAX(fill, breadth * (detour + card->hit_share * loaded));
     // Those that sleep would really be polling.
     return wait + MAX(latency, line->sleeping * turn);
 }

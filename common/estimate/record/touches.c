@@ -98,11 +98,17 @@ static float share_lost(const launch_setup *in, const line_memory *line, float c
     return passed > held ? (float)(1 - pow(held / passed, 3)) : 0;
 }
 
-static line_memory *recall(recording *in, uint64_t line, buffer_use *use, line_clock *clock,
-                           bool at_once) {
+// By the line's place in its buffer, so that the same lines collide wherever the buffers lie.
+static line_memory *memory_for(const recording *in, buffer_kind buffer, uint64_t line) {
     static line_memory lines[REMEMBERED_LINES];
-    line_memory *found =
-        &lines[(line + line / REMEMBERED_LINES * 1021 + in->serial * 7919) % REMEMBERED_LINES];
+    line -= buffer < BUFFER_OTHER ? in->setup->buffers[buffer].first / LINE_BYTES : 0;
+    const uint64_t scattered = line / REMEMBERED_LINES * 1021 + in->serial * 7919;
+    return &lines[(line + scattered + buffer * UINT64_C(40503)) % REMEMBERED_LINES];
+}
+
+static line_memory *recall(recording *in, buffer_kind buffer, uint64_t line, line_clock *clock,
+                           bool at_once) {
+    line_memory *found = memory_for(in, buffer, line);
     const bool known = found->block == in->serial && found->line == line;
     if (known && at_once)
         found->touched = *clock;
@@ -110,7 +116,7 @@ static line_memory *recall(recording *in, uint64_t line, buffer_use *use, line_c
     if (!known || lost > 0) {
         *found = (line_memory){in->serial, line, .lost = lost};
         *clock = (line_clock){clock->l1 + 1, clock->l2 + 1};
-        use->lines++;
+        in->uses[buffer].lines++;
     } else if (fabsf(clock->l1 - found->touched.l1) * in->setup->sm_warps * LINE_BYTES >
                in->setup->l1_bytes) {
         found->l1_sectors = 0;
@@ -187,7 +193,8 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
     *(loads ? &warp->last_load : &warp->last_store) = outline;
     for (const touch *each = touches; each < touches + count; each++) {
         const address_range range = {each->line * LINE_BYTES, (each->line + 1) * LINE_BYTES};
-        line_memory *line = recall(in, each->line, use, &warp->clock, loads ? at_once : merged > 0);
+        line_memory *line =
+            recall(in, buffer, each->line, &warp->clock, loads ? at_once : merged > 0);
         // A store to a sector that is on its way makes L1 drop it, in each round of a loop.
         if (in->setup->code->instructions[made->position].overtaken)
             line->l1_sectors = 0;

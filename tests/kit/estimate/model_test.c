@@ -120,6 +120,15 @@ Test(model, an_estimate_depends_on_nothing_that_ran_before) {
     cr_expect_eq(estimate_on(&recorded, "tuning/chained", MEDIUM).microseconds, first);
 }
 
+// Each call gets its buffers at new addresses.
+Test(model, nor_on_the_sizes_that_the_same_scan_was_estimated_at) {
+    const recorded_card recorded = recorded_card_load("h100");
+    estimator *model = estimator_for(&recorded.card, "tuning/ticketless-lookback");
+    const double first = estimate_scan(model, 2 * MEDIUM).microseconds;
+    estimate_scan(model, SMALL);
+    cr_expect_eq(estimate_scan(model, 2 * MEDIUM).microseconds, first);
+}
+
 Test(model, thousands_of_launches_each_cost_one) {
     const recorded_card recorded = recorded_card_load("h100");
     const scan_estimate made = estimate_on(&recorded, "odd/launch_per_tile", MEDIUM);
