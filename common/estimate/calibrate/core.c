@@ -70,10 +70,11 @@ static double handover_ns(const stopwatch *watch, job_kind kind) {
            BLOCKS;
 }
 
-static double fence_warp_ns(const stopwatch *watch, const profile *card) {
+static double fence_crowding_ns(const stopwatch *watch, const profile *card) {
     enum { SM_BLOCKS = 8 };
     const double alone = repeat_ns(watch, (job){JOB_FENCE, card->sms, 32, 8}, true);
     const double crowded = repeat_ns(watch, (job){JOB_FENCE, SM_BLOCKS * card->sms, 32, 8}, true);
+    // Each block is in a fence for `fence_ns` of its every round.
     const double others_under_way = (SM_BLOCKS - 1) * card->fence_ns / crowded;
     return fmax(0, crowded - alone) / others_under_way;
 }
@@ -90,7 +91,7 @@ void measure_signals(const stopwatch *watch, profile *card) {
     card->atomic_ns = repeat_ns(watch, (job){JOB_ATOMIC, crowd, 1, 8}, true) / crowd;
     card->handover_ns = handover_ns(watch, JOB_CHAIN);
     card->fence_ns = handover_ns(watch, JOB_FENCED_CHAIN) - card->handover_ns;
-    card->fence_warp_ns = fence_warp_ns(watch, card);
+    card->fence_crowding_ns = fence_crowding_ns(watch, card);
 }
 
 static double each_block_ns(const stopwatch *watch, job timed) {

@@ -50,7 +50,7 @@ FIELD(l2_dirty_bytes, 1, 1 << 30, "written but not yet in DRAM at the end of a l
 
 // Signals between blocks
 FIELD(fence_ns, 1, 1e5, "latency of a fence at device scope")
-FIELD(fence_warp_ns, 0, 1e4, "more for each other fence under way on its SM")
+FIELD(fence_crowding_ns, 0, 1e4, "more for each other fence under way on its SM")
 FIELD(handover_ns, 1, 1e5, "from one block's signal to that of the next in a chain")
 FIELD(atomic_ns, 0.01, 1e3, "between atomics on one line")
 FIELD(poll_ns, 0.001, 1e3, "between polls of one line")

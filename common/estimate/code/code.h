@@ -40,12 +40,12 @@ typedef struct {
     // Masks of the scoreboards that it waits for, holds until its result is there, and holds until
     // it has read its operands.
     uint8_t waits, writes, reads;
-    uint32_t target;  // of a branch
-    uint32_t operand; // of a global access: the register and the offset that make its address
+    uint32_t target;      // of a branch
+    uint32_t address_key; // of a global access: the register and the offset that make its address
     uint32_t ptx_line;
 
     uint32_t stretch;
-    bool overtaken;      // a load whose address is stored to before anything waits for it
+    bool overwritten;    // a load whose address is stored to before anything waits for it
     uint32_t stands_for; // how many runs of its PTX line; 0 unless it is an anchor
     uint32_t next_copy;  // the next anchor for that line
 } machine_instruction;

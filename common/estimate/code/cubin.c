@@ -89,7 +89,7 @@ static machine_instruction decode(encoding word, uint32_t index, int architectur
         made.bytes = size == WORD_SIZE + 1 ? 8 : 16;
     made.indexed = made.role == ROLE_LOCAL && bits(word, 24, 8) != STACK_REGISTER;
     if (made.role == ROLE_GLOBAL)
-        made.operand = (uint32_t)(bits(word, 24, 8) << 24 | bits(word, 40, 24));
+        made.address_key = (uint32_t)(bits(word, 24, 8) << 24 | bits(word, 40, 24));
     if (made.role == ROLE_BRANCH) {
         made.target = index + 1 + (uint32_t)branch_offset(word, architecture);
         // A branch can take a second predicate, or a uniform one.

@@ -83,10 +83,12 @@ static void find_loops(machine_code *code) {
     }
 }
 
-static bool is_overtaken(const machine_code *code, const machine_instruction *load) {
+// Whatever changes the register of its address must first wait for one of the load's scoreboards.
+static bool is_overwritten(const machine_code *code, const machine_instruction *load) {
     const machine_instruction *end = code->instructions + stretch_at(code, load->stretch)->end;
-    for (const machine_instruction *at = load + 1; at < end && !(at->waits & load->writes); at++)
-        if (at->role == ROLE_GLOBAL && !at->writes && at->operand == load->operand)
+    const unsigned held = load->writes | load->reads;
+    for (const machine_instruction *at = load + 1; at < end && !(at->waits & held); at++)
+        if (at->role == ROLE_GLOBAL && !at->writes && at->address_key == load->address_key)
             return true;
     return false;
 }
@@ -95,7 +97,7 @@ void map_code(machine_code *code) {
     find_anchors(code);
     find_stretches(code);
     for (machine_instruction *at = code->instructions; at < code->instructions + code->count; at++)
-        at->overtaken = at->role == ROLE_GLOBAL && at->writes && is_overtaken(code, at);
+        at->overwritten = at->role == ROLE_GLOBAL && at->writes && is_overwritten(code, at);
     for (uint32_t i = 0; i < code->stretches->len; i++) {
         stretch *each = &g_array_index(code->stretches, stretch, i);
         const machine_instruction *last = &code->instructions[each->end - 1];

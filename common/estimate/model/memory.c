@@ -6,8 +6,8 @@
 #define LOAD_WINDOW 4
 // Of a whole line on its way to L2, which is what l2_write_gbps was measured on.
 #define LINE_TURNS (1.0 + (double)LINE_BYTES / SECTOR_BYTES)
-// The share of blocks whose loads get stuck behind the rewrites of a polled line, and for how long.
-// Fitted to the lookbacks among the tuning scans.
+// The share of a block's waits for loads that get stuck behind the rewrites of a polled line, and
+// for how long. Fitted to the lookbacks among the tuning scans.
 #define STRAGGLERS 0.1
 #define STRAGGLER_BACKLOGS 1.5
 
@@ -26,6 +26,7 @@ memory_system memory_start(l2_cache *l2, miss_rates rates, double weight, double
                           rates,
                           weight,
                           stretch,
+                          .sharers = 1,
                           .lines = g_hash_table_new_full(NULL, NULL, NULL, free_line),
                           .signal_miss_rate = rates.read[BUFFER_WORKSPACE]};
     for (int i = 0; i < BUFFER_COUNT; i++)
@@ -224,7 +225,8 @@ delays memory_move(memory_system *memory, sm_ports *ports, const traffic *moved,
     latency = MAX(latency, found.prefetched_at - now);
     const double overtaking = seen.overtaken ? card->queue_ns : 0;
     const double varying = MIN(latency, card->dram_ns + loaded + overtaking);
-    latency += seen.uniform < STRAGGLERS ? STRAGGLER_BACKLOGS * memory->rewrite_backlog : 0;
+    if (seen.uniform < STRAGGLERS)
+        latency += STRAGGLER_BACKLOGS * MAX(memory->rewrite_backlog - (now - memory->polled_at), 0);
     return (delays){held, MAX(latency + varying * card->scatter * seen.lateness, 0)};
 }
 

@@ -38,7 +38,7 @@ typedef struct {
     double unprefetched[BUFFER_COUNT]; // bytes that were loaded first, so a prefetch comes too late
     GHashTable *lines;                 // that have had strong accesses
     double crowded_until;              // the longest queue at one of them
-    double rewrite_backlog;            // the mean that recent polls met there
+    double rewrite_backlog, polled_at; // the mean that recent polls met there
     double signal_miss_rate;           // at their first read
 } memory_system;
 
@@ -98,7 +98,7 @@ typedef struct {
 typedef struct {
     unsigned half;             // of L2, that its SM is next to: 0 or 1
     const recording *replayed; // NULL for a live warp
-    uint64_t block;
+    uint64_t block;            // among those that are played
 } asker;
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line);

@@ -5,7 +5,7 @@
 // In instructions of PTX: for the parts' blocks together, and for any one block.
 #define PARTS_BUDGET 100000
 #define BLOCK_BUDGET 2000000
-#define CLEARING_BUDGET 1000000 // for all of a launch that only clears
+#define CLEARING_BUDGET 1000000 // for the first blocks of a launch that only clears
 // A block that has made this many strong reads is taken to wait for one that hasn't started.
 #define MOST_READS 4096
 // Strong writes by single threads, each of which is kept to be undone.
@@ -155,14 +155,16 @@ static bool only_clears(const sampler *self) {
         reads |= uses[i].read.end > 0;
     for (size_t i = 0; i < self->changes->len; i++)
         reads |= g_array_index(self->changes, change, i).is_atomic;
-    return !reads && uses[BUFFER_OUT].lines == 0;
+    return !reads && uses[BUFFER_OUT].lines == 0 && !self->taken.last_is_long;
 }
 
 // The next launch's path depends on what these write, as a lookback's does on its empty statuses.
-static void run_every_block(sampler *self) {
+static void run_clearing_blocks(sampler *self) {
     launch_setup *in = self->setup;
+    const uint64_t limit = in->instructions + CLEARING_BUDGET;
     in->weight = 0;
-    for (uint64_t i = 0; i < self->taken.blocks && in->instructions < CLEARING_BUDGET; i++) {
+    in->on_signal = NULL;
+    for (uint64_t i = 0; i < self->taken.blocks && in->instructions < limit; i++) {
         recording *block = recording_start(in, i, UINT32_MAX);
         run_to_end(self, block);
         recording_free(block);
@@ -181,7 +183,7 @@ sample take_sample(launch_setup *in, uint64_t blocks, uint64_t wave) {
     if (taken->end == SAMPLE_TAKEN && blocks > 1)
         taken->last = record(&self, blocks - 1, 1);
     if (taken->end == SAMPLE_TAKEN && only_clears(&self))
-        run_every_block(&self);
+        run_clearing_blocks(&self);
     if (taken->end == SAMPLE_SIGNALS)
         undo_changes(&self);
     in->on_signal = NULL;

@@ -1,6 +1,7 @@
 // Records a few of a launch's blocks, each to its end, to stand for them all: the first two, one
 // from each of several equal parts of the grid, and the last. What the skipped blocks would have
 // added to a counter is added for them, so that the last block finds that it is the last.
+// A launch that only clears memory is then run from its first block on, for the next one's sake.
 //
 // That can't be done for blocks that read each other's signals, or that draw work from a counter.
 // Their signals are then undone, so that the launch can start again.

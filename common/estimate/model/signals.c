@@ -10,8 +10,11 @@
 #define LINES_WITH_ONE_HOME 32
 #define LINE_INDEX_BITS 40
 #define AVERAGED_POLLS 256
+
+// The data's traffic takes turns from the atomics.
 #define FLOAT_ATOMIC_TURNS 2.4
-#define ATOMICS_YIELD 0.9 // to DRAM's load: the share of their turns that it takes, and its cap
+#define TURNS_TAKEN_BY_LOAD 0.9
+#define MOST_LOAD 0.9
 
 // Fitted to the lookbacks among the tuning scans.
 #define STALL_SHARE 0.5     // of the profile's `stall`
@@ -57,7 +60,7 @@ static double turn_ns(const memory_system *memory, const step *access, const sig
     if (access->kind != STEP_ATOMIC)
         return memory->card->poll_ns * memory->weight;
     const double askers = line->owner ? MIN(memory->weight, memory->sharers) : memory->weight;
-    const double spare = 1 - ATOMICS_YIELD * MIN(memory_load(memory, now), ATOMICS_YIELD);
+    const double spare = 1 - TURNS_TAKEN_BY_LOAD * MIN(memory_load(memory, now), MOST_LOAD);
     const double turns = 1 / spare + (access->adds_floats ? FLOAT_ATOMIC_TURNS - 1 : 0);
     return askers * turns * memory->card->atomic_ns;
 }
@@ -84,6 +87,7 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
     if (!updates) {
         const double backlog = MAX(line->rewrites.free_at - now, 0);
         memory->rewrite_backlog += (backlog - memory->rewrite_backlog) / AVERAGED_POLLS;
+        memory->polled_at = now;
         wait = is_far ? MAX(wait, backlog) : wait;
         hold_up_others(memory, now + wait - card->queue_ns, now);
     }

@@ -5,6 +5,8 @@
 #include <math.h>
 
 #define FORGOTTEN_TOGETHER 16 // steps, at the least
+
+// Fitted to the tuning scans that fence.
 #define IDLE_STORE_SHARE 0.1
 #define LOADED_STORE_SHARE 0.8
 #define MOST_FENCE_CROWDING 0.5 // of a lone fence's time: past that they go together
@@ -77,7 +79,7 @@ static double run_signal(timeline *t, warp *who, const step *access, double now)
     who->asked_at = now;
     const bool wrote = who->live && recording_extend(who->block->source.live, who->index).wrote;
     if (access->kind == STEP_PUBLISH)
-        who->stored_at = now + latency + store_ns(t, now);
+        who->stored_at = fmax(who->stored_at, now + latency + store_ns(t, now));
     else if (access->kind == STEP_ATOMIC) // a fence needn't wait for the way back
         who->stored_at = MAX(who->stored_at, now + latency - t->card->l2_home_ns / 2);
     if (wrote)
@@ -115,7 +117,8 @@ static double fence_ns(timeline *t, multiprocessor *sm, double now) {
     const double others = sm->fences * exp((sm->fenced_at - now) / alone);
     sm->fences = others + 1;
     sm->fenced_at = now;
-    return alone * (1 + MIN(others * card->fence_warp_ns / card->fence_ns, MOST_FENCE_CROWDING));
+    return alone *
+           (1 + MIN(others * card->fence_crowding_ns / card->fence_ns, MOST_FENCE_CROWDING));
 }
 
 static delays move_data(timeline *t, warp *who, const step *done, double now) {
@@ -125,7 +128,7 @@ static delays move_data(timeline *t, warp *who, const step *done, double now) {
     t->yet_to_load -= !who->has_loaded;
     who->has_loaded = true;
     if (!done->loads || done->moved.sectors_out > done->moved.sectors_in)
-        who->stored_at = now + store_ns(t, now);
+        who->stored_at = fmax(who->stored_at, now + store_ns(t, now));
     seen.breadth = MIN(1, who->sectors * t->block_warps * SECTOR_BYTES / WIDE_BYTES);
     seen.coming_sectors = who->sectors * (double)t->yet_to_load;
     seen.overtaken = t->starts->len < t->plan->blocks;

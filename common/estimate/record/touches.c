@@ -154,7 +154,8 @@ static double write_line(const profile *card, line_memory *line, uint32_t words,
 }
 
 // Whether it starts in the same line as the warp's last of its kind, before other warps get
-// between. Loads do, unless a loop has come round. Stores do, unless a load stays between them.
+// between. Loads do, unless a loop has come round. Stores do if nothing is between them, or just
+// one load that ptxas has hoisted.
 static bool follows_at_once(const warp_record *warp, const access_outline *next, bool loads) {
     const access_outline *last = loads ? &warp->last_load : &warp->last_store;
     const access_outline *load = &warp->last_load;
@@ -196,7 +197,7 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
         line_memory *line =
             recall(in, buffer, each->line, &warp->clock, loads ? at_once : merged > 0);
         // A store to a sector that is on its way makes L1 drop it, in each round of a loop.
-        if (in->setup->code->instructions[made->position].overtaken)
+        if (in->setup->code->instructions[made->position].overwritten)
             line->l1_sectors = 0;
         const buffer_kind counted = line->lost > 0 ? BUFFER_LOST : buffer;
         in->uses[counted].partial_sectors -= partial_sectors(line);

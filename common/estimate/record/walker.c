@@ -56,6 +56,7 @@ static step *close_step(walker *self, step_kind kind) {
     const uint32_t multiplies = count[ROLE_MULTIPLY] + 2 * count[ROLE_PRODUCT];
     // A wide result holds up the scheduler for two more cycles, and so the integer pipe for a turn.
     const uint32_t integers = count[ROLE_INTEGER] + count[ROLE_PRODUCT];
+    // A special function holds it up for one.
     const uint32_t slots = self->issued + 2 * count[ROLE_PRODUCT] + count[ROLE_SPECIAL];
     const uint32_t busiest = MAX(MAX(integers, multiplies), 4 * count[ROLE_SPECIAL]);
     self->open.kind = kind;
@@ -134,7 +135,7 @@ static void time_instruction(walker *self, const machine_instruction *at, const 
     } else if (at->role >= ROLE_SHUFFLE && at->role <= ROLE_GLOBAL) {
         done = use_pipe(self, at, made);
     }
-    if (at->writes & ~self->loading) {
+    if (at->writes & ~self->loading) { // a miss is the timeline's to time
         const bool in_l1 = at->role == ROLE_GLOBAL || at->role == ROLE_LOCAL;
         float *ready = &self->ready[__builtin_ctz(at->writes)];
         const double latency = in_l1 ? card->l1_cycles : card->shared_cycles;
@@ -162,8 +163,10 @@ static void take_branch(walker *self, uint32_t target) {
 
 static void walk_unvisited(walker *self, uint32_t end) {
     while (self->position < end) {
-        const gap *next = &g_array_index(self->gaps, gap, self->timed_gaps);
-        if (self->timed_gaps < self->gaps->len && next->first == self->position) {
+        const gap *next = self->timed_gaps < self->gaps->len
+                              ? &g_array_index(self->gaps, gap, self->timed_gaps)
+                              : NULL;
+        if (next && next->first == self->position) {
             take_branch(self, next->end);
             self->timed_gaps++;
         } else {
@@ -231,7 +234,7 @@ static bool covers(const machine_instruction *anchor, visit *earlier, const sim_
 }
 
 // An anchor that the warp has passed with no visit was either moved up by ptxas, from a later line,
-// or had no active lanes. Then its effect belongs to the next round of a loop.
+// or was skipped for want of active lanes. An effect of a skipped one is in a loop's next round.
 static bool was_skipped(const walker *self, uint32_t position) {
     const machine_instruction *code = self->setup->code->instructions;
     return position < self->position && code[position].ptx_line < code[self->position - 1].ptx_line;
@@ -246,7 +249,7 @@ static bool is_ahead(const walker *self, uint32_t position) {
     return position >= self->position;
 }
 
-// ptxas moves a load up past branches, under a predicate. NOWHERE if it hasn't for this line.
+// The line's load, if ptxas has moved it up past a branch that the warp has taken. Or NOWHERE.
 static uint32_t hoisted_load(const walker *self, uint32_t ptx_line) {
     const machine_code *code = self->setup->code;
     for (uint32_t i = first_anchor(code, ptx_line); i != NOWHERE && ptx_line > self->ptx_line;
@@ -292,9 +295,13 @@ visit *walker_visit(walker *self, const sim_effect *effect) {
     }
 }
 
+// How far the warp is known to have come, when its last effect has no anchor.
+static uint32_t reached(const walker *self) {
+    return MAX(self->position, stretch_at(self->setup->code, self->stretch)->first);
+}
+
 step *walker_end_step(walker *self, const visit *last, step_kind kind) {
-    const uint32_t position =
-        last ? last->position : stretch_at(self->setup->code, self->stretch)->first;
+    const uint32_t position = last ? last->position : reached(self);
     walk_to(self, position);
     if (last)
         await_operands(self, &self->setup->code->instructions[position]);
@@ -311,7 +318,7 @@ step *walker_end_step(walker *self, const visit *last, step_kind kind) {
 
 // A sleeper wakes at a multiple of the next power of two, so on average after half of that.
 void walker_sleep(walker *self, uint32_t ns) {
-    walk_to(self, stretch_at(self->setup->code, self->stretch)->first);
+    walk_to(self, reached(self));
     const double mean_ns = ldexp(1, (int)g_bit_storage(ns) - 1);
     self->open.cycles += (float)(mean_ns * self->setup->card->clock_ghz);
 }
