@@ -86,6 +86,23 @@ Test(model, status_words_that_share_lines_lose_to_a_second_pass) {
     cr_expect_gt(crowded.microseconds, two_passes.microseconds);
 }
 
+// If only the sampled blocks cleared theirs, the other tiles would seem to have published.
+Test(model, statuses_that_a_kernel_clears_start_empty) {
+    near_measured("h100", "tuning/sleeping-lookback", 1 << 25, 0.12);
+}
+
+Test(model, fences_of_one_sm_delay_each_other) {
+    near_measured("h100", "tuning/atomic-flag-lookback", MEDIUM, 0.16);
+}
+
+Test(model, loads_that_ptxas_hoists_past_branches_overlap) {
+    near_measured("h100", "tuning/sum-first-lookback", 1 << 17, 0.1);
+}
+
+Test(model, a_load_that_is_overwritten_on_its_way_misses_l1_in_each_round) {
+    near_measured("h100", "tuning/long-runs", MEDIUM, 0.1);
+}
+
 Test(model, atomics_whose_results_go_unused_cost_time_only_where_blocks_share_them) {
     const scan_estimate shared = near_measured("h200", "tuning/fenwick-atomics", LARGE, 0.15);
     cr_expect_eq(main_limit(&shared), LIMIT_WAITING);
