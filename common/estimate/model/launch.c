@@ -84,7 +84,7 @@ static timeline_result replay(timed_launch *run) {
         memory_start(run->l2, rates, blocks / share, share / (double)run->played_blocks);
     const double workspace_lines = bytes_of(run->setup->buffers, BUFFER_WORKSPACE) / LINE_BYTES;
     if (workspace_lines > 0)
-        memory.sharers = CLAMP(blocks / workspace_lines, 1, LINE_BYTES / sizeof(uint32_t));
+        memory.sharers = CLAMP(blocks / workspace_lines, 1, (double)LINE_BYTES / sizeof(int));
     const timeline_result played = play_timeline(&plan, &memory);
     memory_free(&memory);
     return played;

@@ -1,8 +1,8 @@
 // Lesson 6: tiles of 128 x 16, whose warp acquires packed flags, then reads values. Limit: waiting.
 #define BLOCKED_THREADS 128
 
-#include "blocked_tile.cuh"
 #include "../held-out/shared_parts.cuh"
+#include "blocked_tile.cuh"
 
 #include <cuda/atomic>
 
