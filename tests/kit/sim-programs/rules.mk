@@ -42,7 +42,8 @@ $(SP_BUILD)/addresses: $(SP_OBJ)/addresses.o | $(SIM_LIB)
 	@mkdir -p $(@D) && $(call sp_link,75)
 
 test-sim-programs: $(SIM_LIB) $(SP_BUILD)/addresses $(SP_BUILD)/judge $(SP_BUILD)/90/copies $(SP_BUILD)/90/streams \
-        $(foreach arch,75 90,$(addprefix $(SP_BUILD)/$(arch)/,cub faults features styles conformance))
+        $(foreach arch,$(if $(THOROUGH),75) 90,$(addprefix $(SP_BUILD)/$(arch)/,cub faults styles)) \
+        $(foreach arch,75 90,$(addprefix $(SP_BUILD)/$(arch)/,features conformance))
 	@+bash $(SP)/run.sh "$(MAKE)" $(SP_BUILD)
 
 -include $(wildcard $(SP_BUILD)/*/*.d)

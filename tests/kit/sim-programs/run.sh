@@ -220,10 +220,12 @@ check_addresses() {
     check_layout 'ulimit -v 4000000 &&' 'there and back, in the way, apart'
 }
 
-for arch in 75 90; do
-    for program in faults features styles; do
-        check_program "$dir/$arch/$program" "$every_schedule"
-    done
+check_program "$dir/75/features" "$every_schedule"
+check_program "$dir/90/features" "$every_schedule"
+[[ ${THOROUGH:-} ]] || count_skip 'faults, styles and cub for compute_75' 'THOROUGH=1 runs them'
+for arch in ${THOROUGH:+75} 90; do
+    check_program "$dir/$arch/faults" "$every_schedule"
+    check_program "$dir/$arch/styles" "$every_schedule"
     check_program "$dir/$arch/cub" in-order
     check "$dir/$arch/cub device_scan, reversed" is_excused "$dir/$arch/cub"
 done
