@@ -133,14 +133,14 @@ static __device__ unsigned cycles_to_load(const unsigned *word) {
     return __any_sync(~0u, load_strong(word) == NEVER) ? 0 : (unsigned)clock() - start;
 }
 
-static __device__ void probe_l2(const job_buffers &with, unsigned spacing, unsigned tile_cycles) {
+static __device__ void probe_l2(const job_buffers &with, unsigned tile_cycles) {
     unsigned *const quiet = (unsigned *)with.flags;
-    unsigned *const own = quiet + 256 * LINE_WORDS + blockIdx.x * spacing;
-    const unsigned *const earlier = own - (1 + threadIdx.x) * spacing;
+    unsigned *const own = quiet + 256 * LINE_WORDS + blockIdx.x * LINE_WORDS;
+    const unsigned *const earlier = own - (1 + threadIdx.x) * LINE_WORDS;
     if (threadIdx.x == 0)
         store_strong(own, 1);
     cycles_to_load(earlier);
-    cycles_to_load(earlier - 32 * spacing);
+    cycles_to_load(earlier - 32 * LINE_WORDS);
     probe made = {tile_cycles};
     made.hit = cycles_to_load(quiet + blockIdx.x % 32 * LINE_WORDS);
     made.hits = cycles_to_load(quiet + (32 + threadIdx.x) * LINE_WORDS);
@@ -163,7 +163,7 @@ static __global__ void __launch_bounds__(TILE_THREADS) tiles(job wanted, job_buf
     if (PROBES) {
         sum = __syncthreads_or(sum == NEVER);
         if (threadIdx.x < 32 && !sum)
-            probe_l2(with, wanted.stride / sizeof(unsigned), (unsigned)clock() - start);
+            probe_l2(with, (unsigned)clock() - start);
         else if (threadIdx.x == 32)
             idle(blockIdx.x < wanted.blocks ? wanted.rounds / wanted.blocks * blockIdx.x
                                             : wanted.rounds);

@@ -56,8 +56,8 @@ typedef struct {
     unsigned width;
     unsigned resident; // if not 0, shared memory keeps an SM to about this many blocks
     bool reads_only;
-    // Tiles fill in `probes`, with flags `stride` apart, and idle for `rounds` cycles before they
-    // write. The first `blocks` idle less, so that the rest start evenly spread.
+    // Tiles fill in `probes`, and idle for `rounds` cycles before they write. The first `blocks`
+    // idle less, so that the rest start evenly spread.
     bool probes;
 } job;
 

@@ -84,11 +84,6 @@ void measure_l2_contents(const stopwatch *watch, profile *card) {
     const double three_quarters = fmax(interpolate(missed, bytes, SIZES, 0.75), 1.01 * quarter);
     card->l2_keeps_bytes = fmax(1, quarter - (three_quarters - quarter) / 2);
     card->l2_loses_bytes = three_quarters + (three_quarters - quarter) / 2;
-
-    const job copy = tiles_of(twice_l2(card), WIDE_WIDTH, 0, false);
-    const double moving_ns =
-        time_cold(watch, copy) - card->timing_ns - card->launch_ns - card->dram_ns;
-    card->l2_dirty_bytes = fmax(1, 2.0 * (double)copy.bytes - moving_ns * card->dram_copy_gbps);
 }
 
 // ---- Latency under load ----
@@ -109,8 +104,9 @@ static void measure_curve(const stopwatch *watch, const profile *card, bool read
             const double ns = time_cold(watch, timed) - card->timing_ns - card->launch_ns;
             const double tile_ns = ns * *width * TILE_THREADS / (double)timed.bytes;
             const double life = tile_ns * card->sms * resident_tiles(&timed);
+            // A copy is about a quarter faster until L2 starts to write back.
             const double load =
-                ((double)timed.bytes - (reads_only ? 0 : card->l2_dirty_bytes / 2)) / ns / peak;
+                ((double)timed.bytes - (reads_only ? 0 : most_dirty_bytes(card) / 4)) / ns / peak;
             idle_life = resident || idle_life ? idle_life : life;
             if (resident && load > loads[count - 1] + 0.01 && tile_ns > 1.25 * card->dispatch_ns) {
                 loads[count] = load;
@@ -130,11 +126,10 @@ typedef struct {
 
 // Copies wide tiles, which idle so that DRAM is at most this busy. 0 lets them all run.
 static probed probe_copy(const stopwatch *watch, const profile *card, unsigned resident,
-                         double most_load, size_t flag_stride) {
+                         double most_load) {
     job timed = tiles_of(MIN(watch->buffer_bytes, (size_t)MOST_PROBES * WIDE_BYTES), WIDE_WIDTH,
                          resident, false);
     timed.probes = true;
-    timed.stride = flag_stride;
     timed.blocks = card->sms * resident_tiles(&timed);
     const double full_ns = 2.0 * WIDE_BYTES * timed.blocks / card->dram_copy_gbps;
     timed.rounds = most_load > 0 ? (unsigned)(card->clock_ghz * full_ns / most_load) : 0;
@@ -156,20 +151,18 @@ static probed probe_copy(const stopwatch *watch, const profile *card, unsigned r
 }
 
 static void measure_wide_tiles(const stopwatch *watch, profile *card, const double *copying) {
-    enum { SPACED = 128, CROWDED = 8 };
-    const probed idle = probe_copy(watch, card, 4, 0.04, SPACED);
-    const probed half = probe_copy(watch, card, 4, 0.6, SPACED);
-    const probed busy = probe_copy(watch, card, 4, 1.2, SPACED);
+    const probed idle = probe_copy(watch, card, 4, 0.04);
+    const probed half = probe_copy(watch, card, 4, 0.6);
+    const probed busy = probe_copy(watch, card, 4, 1.2);
     const double half_delay = fmax(1, interpolate(curve_loads, copying, CURVE_POINTS, half.load));
     const double busy_delay = fmax(1, interpolate(curve_loads, copying, CURVE_POINTS, busy.load));
     card->wide_share = CLAMP((half.tile - idle.tile) / half_delay - 1, 0, 10);
     card->hit_share = CLAMP((busy.hits - idle.hits) / 2 / busy_delay, 0, 2);
     card->scatter = MIN(busy.scatter, 1);
 
-    const probed overfull = probe_copy(watch, card, 8, 0, SPACED);
+    const probed overfull = probe_copy(watch, card, 8, 0);
     card->spill = CLAMP((overfull.hit - busy.hit) / fmax(overfull.tile - busy.tile, 1), 0.01, 2);
     card->queue_ns = fmax(0, busy.tile - idle.tile - (busy.hit - idle.hit) / card->spill);
-    card->stall = fmax(0, 1 - probe_copy(watch, card, 8, 0, CROWDED).load / overfull.load);
 }
 
 void measure_loaded_latency(const stopwatch *watch, profile *card) {

@@ -46,7 +46,6 @@ FIELD(l2_read_gbps, 10, 1e6, "all SMs reading L2")
 FIELD(l2_write_gbps, 10, 1e6, "all SMs writing L2")
 FIELD(l2_keeps_bytes, 1, 1 << 30, "traffic that everything in L2 outlasts")
 FIELD(l2_loses_bytes, 1, 1u << 31, "traffic that nothing in L2 outlasts")
-FIELD(l2_dirty_bytes, 1, 1 << 30, "written but not yet in DRAM at the end of a long copy")
 
 // Signals between blocks
 FIELD(fence_ns, 1, 1e5, "latency of a fence at device scope")
@@ -78,4 +77,3 @@ FIELD(hit_share, 0, 2, "the share of added DRAM latency that hits in L2 suffer t
 FIELD(scatter, 0, 1, "deviation of latency between neighbouring blocks as a share of it")
 FIELD(queue_ns, 0, 1e5, "the longest wait for DRAM that holds up nothing else")
 FIELD(spill, 0, 2, "the share of any longer wait that hits in L2 suffer too")
-FIELD(stall, 0, 1, "the share of DRAM's rate that is lost while signals crowd a line")

@@ -32,3 +32,8 @@ string_list shipped_profile_names(void);
 
 // Of the lines after which this many other bytes have passed through.
 double share_kept_by_l2(const profile *card, double bytes);
+
+// Half of what a copy leaves in L2 is dirty, and stores alone leave hardly more.
+static inline double most_dirty_bytes(const profile *card) {
+    return card->l2_loses_bytes / 2;
+}

@@ -50,21 +50,36 @@ static void count_resident(timeline *t, int change, double now) {
     t->resident += change;
 }
 
+// How many blocks this one stands for. Their cost decides how many will start, and is unknown in
+// the first wave, so the later ones stand for all that it has left.
+static double stretch_from(const schedule *plan, uint64_t index) {
+    const double wave = (double)plan->sms * plan->sm_blocks;
+    const double least = (double)plan->all_blocks / (double)plan->most_blocks;
+    if ((double)index < wave)
+        return least;
+    const double affordable =
+        ((double)index - wave / 2) * (double)plan->enough / (double)(plan->setup->instructions + 1);
+    const double played =
+        MIN(MAX(affordable, (double)plan->least_blocks), (double)plan->most_blocks);
+    return ((double)plan->all_blocks - wave * least) / (played - wave);
+}
+
 void start_block(timeline *t, place *in, double now) {
     const schedule *plan = t->plan;
     const uint64_t index = t->starts->len;
     // Replayed blocks are alike, and the few SMs that play them would share them too unevenly.
-    const bool has_share =
-        plan->enough == UINT64_MAX && (uint64_t)in->sm->placed_blocks * plan->sms >= plan->blocks;
-    if (index == plan->blocks || has_share ||
-        (index >= plan->least_blocks && plan->setup->instructions >= plan->enough))
+    const bool has_share = plan->enough == UINT64_MAX &&
+                           (uint64_t)in->sm->placed_blocks * plan->sms >= plan->most_blocks;
+    t->all_started |= index >= plan->least_blocks && plan->setup->instructions >= plan->enough;
+    if (t->all_started || has_share)
         return;
     const double start = now + enqueue(&t->dispatch, now, t->card->dispatch_ns * t->memory->weight);
     g_array_append_val(t->starts, start);
     count_resident(t, 1, now);
+    t->all_started = index + 1 == plan->most_blocks;
     t->yet_to_load += t->block_warps;
-    *in = (place){in->sm, plan->source_of(index, plan->context), index, t->block_warps,
-                  .warps = in->warps};
+    *in = (place){in->sm,         plan->source_of(index, plan->context), index,
+                  t->block_warps, .stretch = stretch_from(plan, index),  .warps = in->warps};
     // So that warp 0, which often does more, is not always with the same scheduler.
     const uint32_t first_scheduler = in->sm->placed_blocks++ * (t->block_warps | 1);
     for (uint32_t i = 0; i < t->block_warps; i++) {
@@ -81,8 +96,8 @@ static void end_block(timeline *t, place *in, double now) {
     t->result.ns = MAX(t->result.ns, now);
     count_resident(t, -1, now);
     start_block(t, in, now + t->card->turnover_ns + t->card->turnover_warp_ns * t->block_warps);
-    if (t->resident == 1 && t->starts->len == t->plan->blocks && t->plan->alone) {
-        t->memory->weight = t->memory->stretch = 1;
+    if (t->resident == 1 && t->all_started && t->plan->alone) {
+        t->memory->weight = 1;
         t->memory->rates = *t->plan->alone;
     }
 }

@@ -120,17 +120,13 @@ void l2_pass(l2_cache *l2, const footprint *done) {
     l2->clock = clocks[1];
 }
 
-// Each byte that comes in evicts one at random. In a long copy, half of those are dirty. L2 never
-// holds more that is dirty than it does at the end of one.
-double l2_write_back(l2_cache *l2, double read_bytes, double written_bytes, double scale) {
-    const double pool = 2 * l2->card->l2_dirty_bytes;
-    const double incoming = read_bytes + written_bytes;
-    if (incoming <= 0)
-        return 0;
-    scale *= l2->magnified;
-    const double drift =
-        (pool * written_bytes / incoming - l2->dirty_bytes) * -expm1(-incoming * scale / pool);
-    const double change = MIN(drift, l2->card->l2_dirty_bytes - l2->dirty_bytes);
-    l2->dirty_bytes += change;
-    return written_bytes - change / scale;
+// Stores stay in L2 until too much is dirty, or until enough reads with no stores push them out.
+double l2_write_back(l2_cache *l2, double read_bytes, double written_bytes) {
+    const double room = l2->card->l2_loses_bytes;
+    // A store takes back its own room, and that of the read which a copy has beside it.
+    const double surplus = (read_bytes - 2 * written_bytes) * l2->magnified;
+    const double dirty = l2->dirty_bytes + written_bytes * l2->magnified;
+    l2->only_read_bytes = CLAMP(l2->only_read_bytes + surplus, 0, room);
+    l2->dirty_bytes = MIN(dirty, MIN(most_dirty_bytes(l2->card), room - l2->only_read_bytes));
+    return (dirty - l2->dirty_bytes) / l2->magnified;
 }

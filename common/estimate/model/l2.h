@@ -22,6 +22,7 @@ typedef struct {
     double magnified; // the size that this run stands for, over its own
     double clock;     // the bytes that have passed through
     double dirty_bytes;
+    double only_read_bytes; // that came in of late with no stores among them
     GArray *sweeps;
 } l2_cache;
 
@@ -34,5 +35,5 @@ buffer_use dense_use(address_range range, bool writes);
 miss_rates l2_miss_rates(const l2_cache *l2, const footprint *next);
 void l2_pass(l2_cache *l2, const footprint *done);
 
-// Takes in traffic that stands for `scale` times as much. Returns what it pushes out to DRAM.
-double l2_write_back(l2_cache *l2, double read_bytes, double written_bytes, double scale);
+// Returns what this traffic pushes out to DRAM.
+double l2_write_back(l2_cache *l2, double read_bytes, double written_bytes);

@@ -28,7 +28,6 @@ typedef struct {
     uint32_t sm_blocks;
     uint64_t played_blocks;
     uint32_t live_warps;
-    double blocks_left; // after those played, in their units
 } timed_launch;
 
 static double bytes_of(const address_range *buffers, buffer_kind kind) {
@@ -67,21 +66,20 @@ static timeline_result replay(timed_launch *run) {
 
     const double share = ceil(blocks * sms / used_sms); // of the grid, for these SMs
     run->played_blocks = (uint64_t)MIN(share, waves * run->sm_blocks * sms);
-    run->blocks_left = share - (double)run->played_blocks;
     const miss_rates rates = pass_over(run->l2, &run->taken.used);
     const miss_rates alone = pass_over(run->l2, &run->taken.after);
     const schedule plan = {run->setup,
                            (uint32_t)sms,
                            run->sm_blocks,
-                           run->played_blocks,
-                           UINT64_MAX,
-                           UINT64_MAX,
-                           UINT64_MAX,
+                           .all_blocks = (uint64_t)share,
+                           .most_blocks = run->played_blocks,
+                           .least_blocks = UINT64_MAX,
+                           .enough = UINT64_MAX,
+                           .too_many = UINT64_MAX,
                            replayed_source,
                            run,
                            run->taken.last_is_long ? &alone : NULL};
-    memory_system memory =
-        memory_start(run->l2, rates, blocks / share, share / (double)run->played_blocks);
+    memory_system memory = memory_start(run->l2, rates, blocks / share);
     const double workspace_lines = bytes_of(run->setup->buffers, BUFFER_WORKSPACE) / LINE_BYTES;
     if (workspace_lines > 0)
         memory.sharers = CLAMP(blocks / workspace_lines, 1, (double)LINE_BYTES / sizeof(int));
@@ -154,23 +152,23 @@ static timeline_result run_live(timed_launch *run) {
     const schedule plan = {run->setup,
                            sms,
                            run->sm_blocks,
-                           run->played_blocks,
-                           LEAST_WAVES * wave,
-                           LIVE_BUDGET,
-                           LIVE_LIMIT,
+                           .all_blocks = (uint64_t)share,
+                           .most_blocks = run->played_blocks,
+                           .least_blocks = LEAST_WAVES * wave,
+                           .enough = LIVE_BUDGET,
+                           .too_many = LIVE_LIMIT,
                            live_source,
                            run};
 
     run->taken.used = whole_buffers(run->setup->buffers);
     miss_rates rates = pass_over(run->l2, &run->taken.used);
     rates.written[BUFFER_IN] = rates.written[BUFFER_OUT] = rates.written[BUFFER_WORKSPACE] = 1;
-    memory_system memory = memory_start(run->l2, rates, weight, share / (double)run->played_blocks);
+    memory_system memory = memory_start(run->l2, rates, weight);
     // A small workspace holds only what the blocks tell each other, which stays in L2.
     if (bytes_of(run->setup->buffers, BUFFER_WORKSPACE) <
         bytes_of(run->setup->buffers, BUFFER_IN) / 2)
         memory.rates.read[BUFFER_WORKSPACE] = memory.rates.written[BUFFER_WORKSPACE] = 0;
     const timeline_result played = play_timeline(&plan, &memory);
-    run->blocks_left = share - (double)played.started;
     for (int i = 0; i < BUFFER_COUNT; i++) {
         run->taken.used.uses[i].read_bytes =
             memory.moved.read[i] * (double)blocks / (double)played.started;
@@ -284,7 +282,6 @@ timeline_end time_launch(const sim_kernel *kernel, machine_code *code, const add
     timeline_result played = play(&run, expected_instructions, made);
     made->instructions = in.instructions;
     if (played.end == TIMELINE_ENDED) {
-        extend_timeline(&played, run.blocks_left);
         made->ns = overlapped ? MAX(played.ns, in.earlier_ends_at) - head_start
                               : card->launch_ns + played.ns;
         made->tail_ns = played.ns - played.next_may_start_at;

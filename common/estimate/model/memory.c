@@ -2,14 +2,16 @@
 
 #include <math.h>
 
-// DRAM's load is averaged over about this many of its latencies.
-#define LOAD_WINDOW 4
-// Of a whole line on its way to L2, which is what l2_write_gbps was measured on.
-#define LINE_TURNS (1.0 + (double)LINE_BYTES / SECTOR_BYTES)
+// What a hit takes of the link, against a miss or a store: it may be in the SM's own half already.
+#define HIT_CROSSING 0.5
+// L2 accepts a sector or a request in this many times a stored sector's time on the link.
+#define ACCEPTING_TURNS 1.05
+// With no blocks left to even it out, the SMs that L2 serves least take this much longer.
+#define LAST_WAVE_STORES 1.15
 // The share of a block's waits for loads that get stuck behind the rewrites of a polled line, and
 // for how long. Fitted to the lookbacks among the tuning scans.
 #define STRAGGLERS 0.1
-#define STRAGGLER_BACKLOGS 1.5
+#define STRAGGLER_BACKLOGS 2.0
 
 typedef struct {
     double bytes, arrives_at;
@@ -20,12 +22,13 @@ static void free_line(void *line) {
     g_free(line);
 }
 
-memory_system memory_start(l2_cache *l2, miss_rates rates, double weight, double stretch) {
+memory_system memory_start(l2_cache *l2, miss_rates rates, double weight) {
     memory_system made = {l2->card,
                           l2,
                           rates,
                           weight,
-                          stretch,
+                          .stretch = 1,
+                          .dirty_before = l2->dirty_bytes,
                           .sharers = 1,
                           .lines = g_hash_table_new_full(NULL, NULL, NULL, free_line),
                           .signal_miss_rate = rates.read[BUFFER_WORKSPACE]};
@@ -40,67 +43,6 @@ void memory_free(memory_system *owned) {
     g_hash_table_destroy(owned->lines);
 }
 
-// ---- DRAM ----
-
-// A write among reads costs what makes a copy come out right, which includes turning the bus round.
-static double write_ns(const profile *card, double bytes) {
-    return bytes * (2 / card->dram_copy_gbps - 1 / card->dram_read_gbps);
-}
-
-static void load_dram(memory_system *memory, double read_bytes, double written_bytes, double now) {
-    const profile *card = memory->card;
-    read_bytes *= memory->weight;
-    const double reads = read_bytes / card->dram_read_gbps;
-    const double writes =
-        write_ns(card, l2_write_back(memory->l2, read_bytes, written_bytes * memory->weight,
-                                     memory->stretch));
-    const double kept = exp((memory->recent_at - now) / (LOAD_WINDOW * card->dram_ns));
-    memory->recent_reads = memory->recent_reads * kept + reads;
-    memory->recent_writes = memory->recent_writes * kept + writes;
-    memory->recent_at = now;
-    enqueue(&memory->dram, now, reads + writes);
-}
-
-static double along_curve(const double *values, double load) {
-    static const double loads[] = {0, 0.25, 0.5, 0.75, 0.9, 0.97};
-    for (size_t i = 1; i < COUNT_OF(loads); i++)
-        if (load < loads[i])
-            return values[i - 1] +
-                   (values[i] - values[i - 1]) * (load - loads[i - 1]) / (loads[i] - loads[i - 1]);
-    return values[COUNT_OF(loads) - 1];
-}
-
-static double dram_backlog(const memory_system *memory, double now) {
-    return MAX(memory->dram.free_at - now, 0);
-}
-
-// The first burst of a launch finds DRAM idle, however much it asks for.
-double memory_load(const memory_system *memory, double now) {
-    const double window = LOAD_WINDOW * memory->card->dram_ns;
-    const double asked = memory->recent_reads + memory->recent_writes;
-    return MIN(asked * exp((memory->recent_at - now) / window), now) / window;
-}
-
-// DRAM is many queues, so reads wait well before it is full, and most of all behind writes.
-double memory_loaded_delay(const memory_system *memory, double now) {
-    const profile *c = memory->card;
-    const double reading[] = {
-        0, c->read_25_ns, c->read_50_ns, c->read_75_ns, c->read_90_ns, c->read_97_ns};
-    const double copying[] = {
-        0, c->copy_25_ns, c->copy_50_ns, c->copy_75_ns, c->copy_90_ns, c->copy_97_ns};
-    const double asked = memory->recent_reads + memory->recent_writes;
-    if (asked <= 0)
-        return 0;
-    const double load = memory_load(memory, now);
-    const double like_a_copy = MIN(1, 2 * memory->recent_writes / asked);
-    return like_a_copy * along_curve(copying, load) +
-           (1 - like_a_copy) * along_curve(reading, load);
-}
-
-double memory_miss_latency(const memory_system *memory, double now) {
-    return memory->card->dram_ns + MAX(dram_backlog(memory, now), memory_loaded_delay(memory, now));
-}
-
 // ---- Prefetches ----
 
 void memory_prefetch(memory_system *memory, const traffic *moved, double now) {
@@ -110,8 +52,8 @@ void memory_prefetch(memory_system *memory, const traffic *moved, double now) {
         memory->unprefetched[i] -= wanted - bytes;
         if (bytes <= 0)
             continue;
-        load_dram(memory, bytes, 0, now);
-        const prefetch started = {bytes, now + memory_miss_latency(memory, now)};
+        dram_ask(memory, bytes, 0, now);
+        const prefetch started = {bytes, now + dram_latency(memory, now)};
         g_array_append_val(memory->prefetches[i], started);
     }
 }
@@ -132,12 +74,14 @@ static double use_prefetches(memory_system *memory, int buffer, double bytes, do
     return bytes;
 }
 
-double memory_used_ns(const memory_system *memory) {
+double memory_whole_ns(const memory_system *memory, double times) {
     double unused = 0;
     for (int i = 0; i < BUFFER_COUNT; i++)
         for (size_t k = memory->used_prefetches[i]; k < memory->prefetches[i]->len; k++)
             unused += g_array_index(memory->prefetches[i], prefetch, k).bytes;
-    return memory->dram.busy - unused * memory->weight / memory->card->dram_read_gbps;
+    const double read = (memory->fetched_bytes - unused * memory->weight) * times;
+    const double kept = (memory->l2->dirty_bytes - memory->dirty_before) / memory->l2->magnified;
+    return dram_work_ns(memory->card, read, MAX(memory->stored_bytes * times - kept, 0));
 }
 
 // ---- Requests ----
@@ -147,8 +91,9 @@ static double spilled(const memory_system *memory, double now) {
 }
 
 double memory_congestion(const memory_system *memory, const sm_ports *ports, double now) {
-    const double free_at = MAX(MAX(ports->out.free_at, ports->in.free_at),
-                               MAX(memory->l2_out.free_at, memory->l2_in.free_at));
+    const double free_at =
+        MAX(MAX(ports->out.free_at, ports->in.free_at),
+            MAX(MAX(memory->link.free_at, memory->l2_out.free_at), memory->l2_in.free_at));
     return MAX(free_at - now, spilled(memory, now));
 }
 
@@ -157,6 +102,11 @@ static double shared_backlog(const memory_system *memory, double coming_bytes, d
     const double backlog = dram_backlog(memory, now);
     return backlog + MIN(backlog * memory->card->l2_read_gbps, coming_bytes * memory->weight) /
                          memory->card->dram_read_gbps;
+}
+
+double link_ns(const profile *card, double stored_bytes, double new_bytes, double missed_bytes) {
+    return (stored_bytes + missed_bytes + HIT_CROSSING * (new_bytes - missed_bytes)) /
+           card->l2_write_gbps;
 }
 
 // Returns how long until they are through.
@@ -169,8 +119,9 @@ static double cross(const memory_system *memory, queue *port, double port_cycles
 
 typedef struct {
     double missed, missed_lines; // bytes from DRAM, and the lines expected to need it
+    double absent;               // those bytes with the prefetched ones
     double prefetched_at;
-    bool are_new; // to their block, which would otherwise have brought them to its half of L2
+    double new_bytes; // to their block, which would otherwise have brought them to its half of L2
 } reads;
 
 static reads go_past_l2(memory_system *memory, const traffic *moved, double now) {
@@ -179,10 +130,11 @@ static reads go_past_l2(memory_system *memory, const traffic *moved, double now)
     for (int i = 0; i < BUFFER_COUNT; i++) {
         if (moved->read[i] + moved->written[i] == 0)
             continue;
-        const double bytes =
-            use_prefetches(memory, i, moved->read[i] * memory->rates.read[i], &found.prefetched_at);
+        const double absent = moved->read[i] * memory->rates.read[i];
+        const double bytes = use_prefetches(memory, i, absent, &found.prefetched_at);
+        found.absent += absent;
         found.missed += bytes;
-        found.are_new |= moved->read[i] > 0;
+        found.new_bytes += moved->read[i];
         found.missed_lines += bytes > 0 ? bytes / MIN(moved->read[i], LINE_BYTES) : 0;
         written += moved->written[i] * memory->rates.written[i];
         fetched += moved->written[i] * memory->rates.fetched[i];
@@ -190,73 +142,72 @@ static reads go_past_l2(memory_system *memory, const traffic *moved, double now)
         memory->moved.written[i] += moved->written[i];
     }
     if (found.missed + written > 0)
-        load_dram(memory, found.missed + fetched, written, now);
+        dram_ask(memory, found.missed + fetched, written, now);
     return found;
+}
+
+// DRAM may fetch more of a line than was asked for, which stays on its side.
+static double cross_link(memory_system *memory, const traffic *moved, const reads *found,
+                         double now) {
+    const double asked = MIN(1, moved->sectors_in * SECTOR_BYTES / MAX(found->new_bytes, 1));
+    enqueue(&memory->link, now,
+            memory->weight * link_ns(memory->card, moved->stored_sectors * SECTOR_BYTES,
+                                     asked * found->new_bytes, asked * found->absent));
+    return memory->link.free_at - now;
+}
+
+// How long each queue takes to let the traffic through.
+typedef struct {
+    double accepted, linked, received;
+} passage;
+
+static passage pass_queues(memory_system *memory, sm_ports *ports, const traffic *moved,
+                           const reads *found, double slowness, double now) {
+    const profile *card = memory->card;
+    const passage took = {
+        cross(memory, &ports->out, moved->sectors_out * card->sector_out_cycles, &memory->l2_out,
+              moved->sectors_out * SECTOR_BYTES * ACCEPTING_TURNS * slowness / card->l2_write_gbps,
+              now),
+        cross_link(memory, moved, found, now),
+        cross(memory, &ports->in, moved->sectors_in * card->sector_in_cycles, &memory->l2_in,
+              moved->sectors_in * SECTOR_BYTES / card->l2_read_gbps, now)};
+    memory->drained_at = MAX(memory->drained_at, now + MAX(took.accepted, took.linked));
+    return took;
+}
+
+void memory_send_signal(memory_system *memory, sm_ports *ports, const traffic *moved, double now) {
+    pass_queues(memory, ports, moved, &(reads){0}, 1, now);
+}
+
+static double load_latency(const memory_system *memory, const traffic *moved, const reads *found,
+                           passage took, load_context seen, double now) {
+    const profile *card = memory->card;
+    const double loaded = dram_block_delay(memory, seen.block_bytes, now);
+    const bool misses = found->missed_lines > seen.uniform;
+    const double added = misses ? loaded : card->hit_share * loaded;
+    // That was measured with the link as busy, and so includes a wait for it.
+    const double crossing = MAX(MAX(took.accepted, took.received), took.linked - added);
+    const double backlog =
+        shared_backlog(memory, seen.coming_sectors * found->missed / moved->sectors_in, now);
+    const double hit_ns =
+        found->new_bytes > 0 ? (card->l2_near_ns + card->l2_home_ns) / 2 : card->l2_near_ns;
+    double latency = misses ? card->dram_ns + MAX(crossing + added, backlog)
+                            : hit_ns + fmax(crossing, spilled(memory, now)) + added;
+    latency = MAX(latency, found->prefetched_at - now);
+    const double overtaking = seen.last_wave ? 0 : card->queue_ns;
+    const double varying = MIN(latency, card->dram_ns + loaded + overtaking);
+    if (seen.uniform < STRAGGLERS)
+        latency += STRAGGLER_BACKLOGS * MAX(memory->rewrite_backlog - (now - memory->polled_at), 0);
+    return MAX(latency + varying * card->scatter * seen.lateness, 0);
 }
 
 delays memory_move(memory_system *memory, sm_ports *ports, const traffic *moved, double now,
                    load_context seen) {
-    const profile *card = memory->card;
     const reads found = go_past_l2(memory, moved, now);
-    const double turns = moved->sectors_out + moved->stored_lines;
-    const double sent =
-        cross(memory, &ports->out, moved->sectors_out * card->sector_out_cycles, &memory->l2_out,
-              turns * LINE_BYTES / LINE_TURNS / card->l2_write_gbps, now);
-    const double received =
-        cross(memory, &ports->in, moved->sectors_in * card->sector_in_cycles, &memory->l2_in,
-              moved->sectors_in * SECTOR_BYTES / card->l2_read_gbps, now);
-    memory->drained_at = MAX(memory->drained_at, now + sent);
-    const double held =
-        moved->sectors_out > moved->sectors_in ? MAX(sent, spilled(memory, now)) : 0;
-    if (moved->sectors_in == 0)
-        return (delays){held};
-
-    // A wide block waits for the slowest of many queues, until they are all long.
-    double loaded = memory_loaded_delay(memory, now);
-    loaded += card->wide_share * seen.breadth * MIN(loaded, card->copy_75_ns);
-    const double crossing = MAX(sent, received);
-    const double backlog =
-        shared_backlog(memory, seen.coming_sectors * found.missed / moved->sectors_in, now);
-    const double hit_ns =
-        found.are_new ? (card->l2_near_ns + card->l2_home_ns) / 2 : card->l2_near_ns;
-    double latency = found.missed_lines > seen.uniform
-                         ? card->dram_ns + MAX(crossing + loaded, backlog)
-                         : hit_ns + MAX(crossing, spilled(memory, now)) + card->hit_share * loaded;
-    latency = MAX(latency, found.prefetched_at - now);
-    const double overtaking = seen.overtaken ? card->queue_ns : 0;
-    const double varying = MIN(latency, card->dram_ns + loaded + overtaking);
-    if (seen.uniform < STRAGGLERS)
-        latency += STRAGGLER_BACKLOGS * MAX(memory->rewrite_backlog - (now - memory->polled_at), 0);
-    return (delays){held, MAX(latency + varying * card->scatter * seen.lateness, 0)};
-}
-
-// ---- Copies and memsets ----
-
-double transfer_ns(l2_cache *l2, const address_range *buffers, uint64_t to, uint64_t from,
-                   uint64_t bytes) {
-    const profile *card = l2->card;
-    const buffer_kind source = buffer_at(buffers, from);
-    const double size = (double)bytes;
-    footprint used = {0};
-    if (from)
-        used.uses[source] = dense_use((address_range){from, from + bytes}, false);
-    buffer_use *target = &used.uses[buffer_at(buffers, to)];
-    widen_range(&target->touched, (address_range){to, to + bytes});
-    target->lines += ceil(size / LINE_BYTES);
-
-    const double missed = from ? size * l2_miss_rates(l2, &used).read[source] : 0;
-    const double written_back = l2_write_back(l2, missed, size, 1);
-    l2_pass(l2, &used);
-    if (!from)
-        return (bytes <= SHORT_MEMSET_BYTES ? card->memset_ns + size / 1024 * card->memset_kb_ns
-                                            : card->long_memset_ns) +
-               MAX(size / card->l2_write_gbps,
-                   (size - card->l2_dirty_bytes) / card->dram_write_gbps);
-    const double requests = size * SECTOR_BYTES / LINE_BYTES;
-    const double storing = (size + requests) / card->l2_write_gbps;
-    const double fetching = missed / card->dram_read_gbps;
-    // Nothing is stored until the first loads are back.
-    return card->copy_ns + MAX(MIN(fetching, 2 * card->dram_ns) + storing,
-                               (fetching + write_ns(card, written_back)) * card->dram_copy_gbps /
-                                   card->memcpy_gbps);
+    const bool mostly_stores = moved->sectors_out > moved->sectors_in;
+    const passage took = pass_queues(memory, ports, moved, &found,
+                                     mostly_stores && seen.last_wave ? LAST_WAVE_STORES : 1, now);
+    return (delays){mostly_stores ? fmax(MAX(took.accepted, took.linked), spilled(memory, now)) : 0,
+                    moved->sectors_in > 0 ? load_latency(memory, moved, &found, took, seen, now)
+                                          : 0};
 }

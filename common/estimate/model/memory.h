@@ -24,20 +24,24 @@ typedef struct {
     const profile *card;
     l2_cache *l2;
     miss_rates rates;
-    double weight;  // how many of the GPU's blocks each modelled one runs beside, itself included
-    double stretch; // the launch's length over what is modelled of it
-    double sharers; // how many replayed blocks have their part of the workspace in one line
+    double weight;    // how many of the GPU's blocks each modelled one runs beside, itself included
+    double stretch;   // and how many the running one stands for, that run at other times
+    double sm_blocks; // resident together
+    double sharers;   // how many replayed blocks have their part of the workspace in one line
     queue l2_in, l2_out, dram;
-    double recent_reads, recent_writes, recent_at; // DRAM's load: nanoseconds of work, fading
+    queue link; // between the halves of L2, which stores and first reads share
+    // Nanoseconds of DRAM's work, fading. The stores are what it would be if L2 kept none.
+    double recent_reads, recent_writes, recent_stores, recent_at;
+    double fetched_bytes, stored_bytes; // by the whole GPU
+    double dirty_before;                // L2's dirty_bytes at the start
     struct {
         double read[BUFFER_COUNT], written[BUFFER_COUNT];
     } moved;                          // by the modelled blocks
-    double drained_at;                // the last store
+    double drained_at;                // when the last store or atomic is through
     GArray *prefetches[BUFFER_COUNT]; // that no load has used yet
     size_t used_prefetches[BUFFER_COUNT];
     double unprefetched[BUFFER_COUNT]; // bytes that were loaded first, so a prefetch comes too late
     GHashTable *lines;                 // that have had strong accesses
-    double crowded_until;              // the longest queue at one of them
     double rewrite_backlog, polled_at; // the mean that recent polls met there
     double signal_miss_rate;           // at their first read
 } memory_system;
@@ -48,9 +52,9 @@ typedef struct {
     double uniform;  // from 0 to 1
     double lateness; // with mean 0 and deviation 1
 
-    double breadth;        // from 0 to 1: how many of the memory's queues its block waits for
+    double block_bytes;    // that its block waits for at once
     double coming_sectors; // what the resident warps that have loaded nothing yet will ask for
-    bool overtaken;        // later blocks will come, and may get ahead of it
+    bool last_wave;        // no later blocks will come, that may get ahead of it
 } load_context;
 
 typedef struct {
@@ -58,22 +62,38 @@ typedef struct {
     double latency; // of its loads
 } delays;
 
+// ---- dram.c ----
+
+// Queues a block's misses, and what its stores push out of L2.
+void dram_ask(memory_system *memory, double read_bytes, double written_bytes, double now);
+double dram_work_ns(const profile *card, double read_bytes, double written_bytes);
+double dram_backlog(const memory_system *memory, double now);
+// The share of its time that was asked for of late. It may be over 1.
+double dram_load(const memory_system *memory, double now);
+double dram_latency(const memory_system *memory, double now);
+// What that load adds to a block's wait for its reads, and to a signal. Signals wait behind stores
+// even if L2 keeps them.
+double dram_block_delay(const memory_system *memory, double block_bytes, double now);
+double dram_signal_delay(const memory_system *memory, double now);
+
 // ---- memory.c ----
 
-memory_system memory_start(l2_cache *l2, miss_rates rates, double weight, double stretch);
+memory_system memory_start(l2_cache *l2, miss_rates rates, double weight);
 void memory_free(memory_system *owned);
 delays memory_move(memory_system *memory, sm_ports *ports, const traffic *moved, double now,
                    load_context seen);
+// Only takes its turns in the queues: signals.c knows the rest.
+void memory_send_signal(memory_system *memory, sm_ports *ports, const traffic *moved, double now);
 void memory_prefetch(memory_system *memory, const traffic *moved, double now);
-// DRAM's work so far, less the prefetches for blocks that were not played.
-double memory_used_ns(const memory_system *memory);
+// DRAM's time for the whole launch, which has `times` the traffic so far. It leaves out the
+// prefetches for blocks that were not played.
+double memory_whole_ns(const memory_system *memory, double times);
 // What a request that hits in L2 waits behind others.
 double memory_congestion(const memory_system *memory, const sm_ports *ports, double now);
-// The share of DRAM's time that was asked for of late. It may be over 1.
-double memory_load(const memory_system *memory, double now);
-// What the recent load adds to a read from DRAM, and the whole of such a read.
-double memory_loaded_delay(const memory_system *memory, double now);
-double memory_miss_latency(const memory_system *memory, double now);
+// `new_bytes` are a block's first reads, and `missed_bytes` those of them that come from DRAM.
+double link_ns(const profile *card, double stored_bytes, double new_bytes, double missed_bytes);
+
+// ---- transfer.c ----
 
 // A copy, or a memset if `from` is 0.
 double transfer_ns(l2_cache *l2, const address_range *buffers, uint64_t to, uint64_t from,
@@ -102,6 +122,8 @@ typedef struct {
 } asker;
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line);
+// An atomic whose result nobody needs holds its warp only if it waits for longer than this.
+double queued_atomics_ns(const memory_system *memory, const step *atomic);
 // The latency of a strong read of these lines, or how long a write waits for its turn. A prefetch
 // only brings them in.
 double signal_latency(memory_system *memory, const step *access, const touch *lines, asker from,

@@ -11,15 +11,17 @@
 #define LINE_INDEX_BITS 40
 #define AVERAGED_POLLS 256
 
-// The data's traffic takes turns from the atomics.
 #define FLOAT_ATOMIC_TURNS 2.4
+#define QUEUED_ATOMICS 16.0 // for each SM
+// The data's traffic takes turns from the atomics.
 #define TURNS_TAKEN_BY_LOAD 0.9
 #define MOST_LOAD 0.9
 
 // Fitted to the lookbacks among the tuning scans.
-#define STALL_SHARE 0.5     // of the profile's `stall`
-#define REWRITE_DELAYS 1.3  // what news of a write takes, in the delays that load adds to a read
-#define LONGEST_REWRITES 12 // in DRAM's latencies: later writes join those that wait
+#define REWRITE_DELAYS 1.7 // what news of a write takes, in the delays that load adds to a read
+// In `queue_ns`, times the square root of an SM's blocks, of which only so many count.
+#define LONGEST_REWRITES 1.7
+#define MOST_POLLING_BLOCKS 8
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line) {
     signal_line *found = g_hash_table_lookup(memory->lines, GSIZE_TO_POINTER(line));
@@ -34,25 +36,29 @@ signal_line *signal_line_at(memory_system *memory, uint64_t line) {
     return found;
 }
 
-// A long queue at one line blocks its slice of L2, and soon some of the traffic to the others.
-static void hold_up_others(memory_system *memory, double until, double now) {
-    const double longer = until - MAX(memory->crowded_until, now);
-    if (longer <= 0)
-        return;
-    memory->crowded_until = until;
-    if (memory->dram.free_at > now)
-        memory->dram.free_at += longer * memory->card->stall * STALL_SHARE;
-}
-
 // Returns how long the write waits for its turn. News of it crosses to the far half behind the
-// data, so DRAM's load slows it, though not its longest queues.
-static double note_write(const profile *card, signal_line *line, uint32_t words, double loaded,
-                         double now) {
+// data, so DRAM's load slows it, though not its longest queues. In the end later writes join those
+// that wait, and the sooner the fewer blocks there are to poll.
+static double note_write(const memory_system *memory, signal_line *line, uint32_t words,
+                         double loaded, double now) {
+    const profile *card = memory->card;
+    const double longest =
+        LONGEST_REWRITES * sqrt(MIN(memory->sm_blocks, MOST_POLLING_BLOCKS)) * card->queue_ns;
     line->patched |= line->absent & sector_mask(words);
-    if (line->polled & sector_mask(words) &&
-        line->rewrites.free_at - now < LONGEST_REWRITES * card->dram_ns)
+    if (line->polled & sector_mask(words) && line->rewrites.free_at - now < longest)
         enqueue(&line->rewrites, now, REWRITE_DELAYS * MIN(loaded, card->copy_90_ns));
     return line->turns.free_at - now;
+}
+
+static double unloaded_turn_ns(const profile *card, const step *atomic) {
+    return (atomic->adds_floats ? FLOAT_ATOMIC_TURNS : 1) * card->atomic_ns;
+}
+
+// Played blocks move on to other lines `stretch` times too soon, so a queue must be as much
+// shorter.
+double queued_atomics_ns(const memory_system *memory, const step *atomic) {
+    return QUEUED_ATOMICS * memory->card->sms * unloaded_turn_ns(memory->card, atomic) /
+           memory->stretch;
 }
 
 static double turn_ns(const memory_system *memory, const step *access, const signal_line *line,
@@ -60,9 +66,8 @@ static double turn_ns(const memory_system *memory, const step *access, const sig
     if (access->kind != STEP_ATOMIC)
         return memory->card->poll_ns * memory->weight;
     const double askers = line->owner ? MIN(memory->weight, memory->sharers) : memory->weight;
-    const double spare = 1 - TURNS_TAKEN_BY_LOAD * MIN(memory_load(memory, now), MOST_LOAD);
-    const double turns = 1 / spare + (access->adds_floats ? FLOAT_ATOMIC_TURNS - 1 : 0);
-    return askers * turns * memory->card->atomic_ns;
+    const double spare = 1 - TURNS_TAKEN_BY_LOAD * fmin(dram_load(memory, now), MOST_LOAD);
+    return askers * fmax(memory->card->atomic_ns / spare, unloaded_turn_ns(memory->card, access));
 }
 
 static double read_latency(memory_system *memory, const step *access, signal_line *line,
@@ -89,7 +94,6 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
         memory->rewrite_backlog += (backlog - memory->rewrite_backlog) / AVERAGED_POLLS;
         memory->polled_at = now;
         wait = is_far ? MAX(wait, backlog) : wait;
-        hold_up_others(memory, now + wait - card->queue_ns, now);
     }
 
     // Half of the lines have their home on the far side, and so one of several nearly always has.
@@ -115,7 +119,7 @@ static signal_line *updated_line(memory_system *memory, uint64_t index, asker fr
 
 double signal_latency(memory_system *memory, const step *access, const touch *lines, asker from,
                       double now) {
-    const double loaded = memory_loaded_delay(memory, now);
+    const double loaded = dram_signal_delay(memory, now);
     double latency = 0;
     for (const touch *each = lines; each < lines + access->line_count; each++) {
         signal_line *line = access->kind == STEP_ATOMIC ? updated_line(memory, each->line, from)
@@ -124,7 +128,7 @@ double signal_latency(memory_system *memory, const step *access, const touch *li
         if (access->kind == STEP_PREFETCH)
             line->absent = 0;
         else if (access->kind == STEP_PUBLISH)
-            latency = fmax(latency, note_write(memory->card, line, each->words, loaded, now));
+            latency = fmax(latency, note_write(memory, line, each->words, loaded, now));
         else
             latency =
                 fmax(latency, read_latency(memory, access, line, each->words, is_far, loaded, now));

@@ -42,6 +42,7 @@ struct place {
     block_source source;
     uint64_t index;
     uint32_t running_warps;
+    double stretch; // see memory_system
     barrier barriers[BARRIERS];
     warp *warps;
 };
@@ -62,7 +63,8 @@ typedef struct {
     queue dispatch;
     uint64_t resident, yet_to_load; // blocks, and warps
     double counted_at;
-    bool published; // since the sleepers last all woke
+    bool all_started; // that will be played
+    bool published;   // since the sleepers last all woke
     timeline_result result;
 } timeline;
 

@@ -39,10 +39,8 @@ static void sum_up(timeline *t, const multiprocessor *sms) {
     const memory_system *memory = t->memory;
     result->ns = MAX(result->ns, MAX(memory->drained_at, memory->dram.free_at));
     result->started = t->starts->len;
-    result->block_ns = fmax(steady_block_ns(t), memory_used_ns(memory) / (double)result->started);
-    result->dram = memory->dram.busy / result->ns;
     result->dispatch = t->dispatch.busy / result->ns;
-    result->ports = MAX(MAX(memory->l2_in.busy, memory->l2_out.busy),
+    result->ports = MAX(MAX(MAX(memory->l2_in.busy, memory->l2_out.busy), memory->link.busy),
                         MAX(sms->ports.in.busy, sms->ports.out.busy)) /
                     result->ns;
     result->pipe = MAX(sms->pipe.busy, sms->barriers.busy) / result->ns;
@@ -50,8 +48,26 @@ static void sum_up(timeline *t, const multiprocessor *sms) {
         result->issue += sms->schedulers[i].busy / SCHEDULERS / result->ns;
 }
 
+// As though the blocks that were not played had gone on in the same way.
+static void extrapolate(timeline *t) {
+    timeline_result *played = &t->result;
+    const double more_blocks = (double)(t->plan->all_blocks - played->started);
+    const double times = more_blocks / (double)played->started;
+    const double dram_ns =
+        times > 0 ? memory_whole_ns(t->memory, 1 + times) - t->memory->dram.busy : 0;
+    const double ns = played->ns + fmax(more_blocks * steady_block_ns(t), dram_ns);
+    const double busier = (1 + times) * played->ns / ns;
+    played->next_may_start_at += ns - played->ns;
+    played->ns = ns;
+    played->dram = (t->memory->dram.busy + dram_ns) / ns;
+    played->ports *= busier;
+    played->pipe *= busier;
+    played->issue *= busier;
+    played->dispatch *= busier;
+}
+
 timeline_result play_timeline(const schedule *plan, memory_system *memory) {
-    const size_t place_count = MIN((uint64_t)plan->sms * plan->sm_blocks, plan->blocks);
+    const size_t place_count = MIN((uint64_t)plan->sms * plan->sm_blocks, plan->most_blocks);
     const size_t warp_count = place_count * plan->setup->warps;
     g_autofree multiprocessor *sms = g_new0(multiprocessor, plan->sms);
     g_autofree place *places = g_new0(place, place_count);
@@ -60,6 +76,7 @@ timeline_result play_timeline(const schedule *plan, memory_system *memory) {
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(double));
     timeline t = {plan, memory->card, memory, plan->setup->warps, heap, .starts = starts};
 
+    memory->sm_blocks = (double)place_count / plan->sms;
     for (size_t i = 0; i < place_count; i++) {
         places[i] = (place){&sms[i % plan->sms], .warps = &warps[i * t.block_warps]};
         places[i].sm->half = i % plan->sms % 2;
@@ -67,20 +84,10 @@ timeline_result play_timeline(const schedule *plan, memory_system *memory) {
     }
     run_events(&t, warps, warp_count);
     sum_up(&t, sms);
+    if (t.result.end == TIMELINE_ENDED)
+        extrapolate(&t);
     for (size_t i = 0; i < place_count; i++)
         if (places[i].source.live)
             recording_free(places[i].source.live);
     return t.result;
-}
-
-void extend_timeline(timeline_result *played, double more_blocks) {
-    const double ns = played->ns + more_blocks * played->block_ns;
-    const double busier = (1 + more_blocks / (double)played->started) * played->ns / ns;
-    played->next_may_start_at += ns - played->ns;
-    played->ns = ns;
-    played->dram *= busier;
-    played->ports *= busier;
-    played->pipe *= busier;
-    played->issue *= busier;
-    played->dispatch *= busier;
 }

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     launch_setup *setup;
     uint32_t sms, sm_blocks;
-    uint64_t blocks;
+    uint64_t all_blocks, most_blocks; // of these SMs, and of those to play
     // No further block starts once the blocks have run `enough` instructions, and `least_blocks`
     // have started. At `too_many` the timeline gives up.
     uint64_t least_blocks, enough, too_many;
@@ -30,7 +30,6 @@ typedef struct {
     timeline_end end;
     double ns;
     uint64_t started;
-    double block_ns;          // from one start to the next, away from both ends of the launch
     double next_may_start_at; // if it is launched early
     double sparse_ns;         // with fewer blocks than half the SMs
     // The share of the time that each part was busy.
@@ -39,5 +38,3 @@ typedef struct {
 } timeline_result;
 
 timeline_result play_timeline(const schedule *plan, memory_system *memory);
-// As though the launch had gone on in the same way.
-void extend_timeline(timeline_result *played, double more_blocks);

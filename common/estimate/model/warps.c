@@ -67,7 +67,7 @@ static void publish(timeline *t, const warp *who, const step *access, double now
 // What a store adds to the fence after it. On an idle GPU the two nearly travel together.
 static double store_ns(const timeline *t, double now) {
     return IDLE_STORE_SHARE * t->card->l2_home_ns +
-           LOADED_STORE_SHARE * MIN(memory_loaded_delay(t->memory, now), t->card->copy_75_ns);
+           LOADED_STORE_SHARE * fmin(dram_signal_delay(t->memory, now), t->card->copy_75_ns);
 }
 
 // The access takes effect in the simulator now, and the warp's next steps follow from it.
@@ -112,7 +112,7 @@ static void note_loads(warp *who, const step *done, double arrives_at) {
 // A fence meets the queues on its way to L2 and back, and waits for the others of its SM.
 static double fence_ns(timeline *t, multiprocessor *sm, double now) {
     const profile *card = t->card;
-    const double alone = card->fence_ns + card->hit_share * memory_loaded_delay(t->memory, now) +
+    const double alone = card->fence_ns + card->hit_share * dram_signal_delay(t->memory, now) +
                          2 * memory_congestion(t->memory, &sm->ports, now);
     const double others = sm->fences * exp((sm->fenced_at - now) / alone);
     sm->fences = others + 1;
@@ -129,9 +129,9 @@ static delays move_data(timeline *t, warp *who, const step *done, double now) {
     who->has_loaded = true;
     if (!done->loads || done->moved.sectors_out > done->moved.sectors_in)
         who->stored_at = fmax(who->stored_at, now + store_ns(t, now));
-    seen.breadth = MIN(1, who->sectors * t->block_warps * SECTOR_BYTES / WIDE_BYTES);
+    seen.block_bytes = who->sectors * t->block_warps * SECTOR_BYTES;
     seen.coming_sectors = who->sectors * (double)t->yet_to_load;
-    seen.overtaken = t->starts->len < t->plan->blocks;
+    seen.last_wave = t->all_started;
     return memory_move(t->memory, &who->block->sm->ports, &done->moved, now, seen);
 }
 
@@ -141,11 +141,12 @@ static delays use_memory(timeline *t, warp *who, const step *done, double now) {
         signal_latency(t->memory, done, lines_of(who, done), asker_of(who), now);
     } else if (done->kind >= STEP_POLL) {
         const double lateness = draw_context(~who->block->index, who->loads).lateness;
-        memory_move(t->memory, &who->block->sm->ports, &done->moved, now, (load_context){0});
-        // Even an atomic whose result nobody needs holds its warp, if it takes long enough.
-        const bool holds = done->kind == STEP_ATOMIC && !done->loads;
+        memory_send_signal(t->memory, &who->block->sm->ports, &done->moved, now);
+        const bool unawaited = done->kind == STEP_ATOMIC && !done->loads;
         const double latency = run_signal(t, who, done, now);
-        return (delays){holds ? MAX(latency - t->card->queue_ns, 0) : 0,
+        if (unawaited)
+            t->memory->drained_at = MAX(t->memory->drained_at, now + latency - t->card->l2_home_ns);
+        return (delays){unawaited ? fmax(latency - queued_atomics_ns(t->memory, done), 0) : 0,
                         latency * MAX(1 + t->card->scatter * lateness, 0)};
     } else if (done->moved.sectors_out > 0) {
         return move_data(t, who, done, now);
@@ -169,6 +170,7 @@ static void run_step(timeline *t, warp *who, const step done, double now) {
         who->loads++;
         who->sectors = 0;
     }
+    t->memory->stretch = t->resident > 1 ? who->block->stretch : 1;
     const delays delay = use_memory(t, who, &done, now);
     if (done.loads)
         note_loads(who, &done, start + done.load_cycle * cycle + delay.latency);

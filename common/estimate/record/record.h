@@ -26,7 +26,7 @@ typedef struct {
 // What gets past L1.
 typedef struct {
     float sectors_in, sectors_out; // a request, or a mask of bytes, travels like a sector
-    float stored_lines;            // each takes one more turn on the way to L2
+    float stored_sectors;          // those of the second that carry data
     // What the block touches for the first time, in bytes of DRAM should L2 lack it.
     float read[BUFFER_COUNT], written[BUFFER_COUNT];
 } traffic;
@@ -111,6 +111,7 @@ typedef struct {
     GArray *steps, *lines;
     struct walker *walker; // NULL once the warp has ended
     bool signals;          // it made a strong access or a prefetch
+    bool in_step;          // with its block: it has loaded no global memory since a barrier
     uint32_t barriers;
     uint32_t deeds; // barriers, and weak accesses to global memory
     line_clock clock;

@@ -83,6 +83,7 @@ static void record_barrier(const warp_in_block *who, const sim_effect *barrier, 
     added->barrier_warps = barrier->amount / 32;
     who->block->counts_barriers |= barrier->amount > 0;
     who->warp->barriers++;
+    who->warp->in_step = true;
     who->warp->deeds++;
     add_cost(who, barrier, COST_BARRIERS, 1);
 }

@@ -142,11 +142,11 @@ static double write_line(const profile *card, line_memory *line, uint32_t words,
                          visit *made) {
     const uint32_t before = line->written_words;
     const unsigned sectors = sector_mask(words);
-    const int alone = count_of(sectors) + (sectors != whole_sectors(words));
     merged = line->leaving_sectors ? merged : 0;
-    made->moved.sectors_out +=
-        merged * (float)count_of(sectors & ~line->leaving_sectors) + (1 - merged) * (float)alone;
-    made->moved.stored_lines += 1 - merged;
+    const float stored =
+        (float)count_of(sectors) - merged * (float)count_of(sectors & line->leaving_sectors);
+    made->moved.stored_sectors += stored;
+    made->moved.sectors_out += stored + (sectors != whole_sectors(words) ? 1 - merged : 0);
     line->leaving_sectors = sectors | (merged > 0 ? line->leaving_sectors : 0);
     line->written_words |= words;
     line->l1_sectors |= whole_sectors(words);
@@ -165,10 +165,11 @@ static bool follows_at_once(const warp_record *warp, const access_outline *next,
            (!loads || next->ptx_line > last->ptx_line);
 }
 
-// The more lines a store has, the fewer are still in L1's queue when the next comes.
-static float share_merged(unsigned lines) {
-    enum { TOO_MANY_LINES = 11 };
-    return MAX(0, 1 - (float)lines / TOO_MANY_LINES);
+// The more lines a store has, the fewer are still in L1's queue when the next comes. After a
+// barrier, the stores of other warps come between.
+static float share_merged(unsigned lines, bool in_step) {
+    const float too_many = in_step ? 9 : 11, from_all_to_none = 7.5f;
+    return CLAMP((too_many - (float)lines) / from_all_to_none, 0, 1);
 }
 
 // L1 looks up nearby lines side by side. Scattered ones collide, and take about twice as long.
@@ -190,7 +191,8 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
     const access_outline outline = {made->address / LINE_BYTES, access->ptx_line, made->position,
                                     warp->deeds};
     const bool at_once = follows_at_once(warp, &outline, loads);
-    const float merged = at_once ? share_merged(count) : 0;
+    const float merged = at_once ? share_merged(count, warp->in_step) : 0;
+    warp->in_step &= !loads;
     *(loads ? &warp->last_load : &warp->last_store) = outline;
     for (const touch *each = touches; each < touches + count; each++) {
         const address_range range = {each->line * LINE_BYTES, (each->line + 1) * LINE_BYTES};
@@ -228,8 +230,7 @@ visit local_visit(const launch_setup *in, const machine_instruction *access, flo
     const float lines = (float)MAX(access->bytes, WORD_BYTES) / WORD_BYTES;
     visit made = {.pipe_cycles = lines * (float)card->wavefront_cycles, .global = true};
     if (!access->writes) {
-        made.moved.sectors_out = lines * LINE_BYTES / SECTOR_BYTES;
-        made.moved.stored_lines = lines;
+        made.moved.sectors_out = made.moved.stored_sectors = lines * LINE_BYTES / SECTOR_BYTES;
         made.moved.written[BUFFER_LOST] = lines * LINE_BYTES * (float)l2_misses;
     } else if ((*owed += (float)l1_misses) >= 1) {
         *owed -= 1;

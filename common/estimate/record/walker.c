@@ -94,7 +94,7 @@ static void await_operands(walker *self, const machine_instruction *at) {
 static void add_traffic(traffic *to, const traffic *more) {
     to->sectors_in += more->sectors_in;
     to->sectors_out += more->sectors_out;
-    to->stored_lines += more->stored_lines;
+    to->stored_sectors += more->stored_sectors;
     for (int i = 0; i < BUFFER_COUNT; i++) {
         to->read[i] += more->read[i];
         to->written[i] += more->written[i];

@@ -1,5 +1,5 @@
 // Lesson 4: no staging. Each of 128 threads loads its own 12 items as three float4s.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 128, VECTORS = 3, TILE = THREADS * VECTORS * 4;
 

@@ -2,8 +2,8 @@
 #define BLOCKED_THREADS 96
 #define BLOCKED_ITEMS 10
 
+#include "../held-out/shared_parts.cuh"
 #include "blocked_tile.cuh"
-#include "shared_parts.cuh"
 
 static __global__ void scan_tiles(float *data, size_t n, float *sums) {
     const float total = scan_tile(data, data, range_of_tile(blockIdx.x, n), 0);
