@@ -5,9 +5,8 @@
 
 // The load is averaged over about this many of DRAM's latencies.
 #define LOAD_WINDOW 4
-// Stores that L2 keeps slow signals too: by this share of what writes would, once they have gone on
-// for this many windows, and as far as there are reads among them. Fitted to the tuning scans.
-#define KEPT_STORES 0.7
+// Stores that L2 keeps slow signals too, once they have gone on for this many windows, and as far
+// as there are reads among them. Fitted to the lookbacks among the tuning scans.
 #define STORE_WINDOWS 5.0
 #define STORES_PER_READ 1.5
 // With more time than this in writes for each in reads, the bus turns round less often.
@@ -96,8 +95,7 @@ static double loaded_delay(const memory_system *memory, double now) {
 }
 
 double dram_signal_delay(const memory_system *memory, double now) {
-    const double stores =
-        MIN(KEPT_STORES * memory->recent_stores, STORES_PER_READ * memory->recent_reads);
+    const double stores = MIN(memory->recent_stores, STORES_PER_READ * memory->recent_reads);
     return delay_with(memory, MAX(stores, memory->recent_writes), now);
 }
 

@@ -11,7 +11,7 @@
 // The share of a block's waits for loads that get stuck behind the rewrites of a polled line, and
 // for how long. Fitted to the lookbacks among the tuning scans.
 #define STRAGGLERS 0.1
-#define STRAGGLER_BACKLOGS 2.0
+#define STRAGGLER_BACKLOGS 1.5
 
 typedef struct {
     double bytes, arrives_at;

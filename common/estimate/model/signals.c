@@ -18,7 +18,7 @@
 #define MOST_LOAD 0.9
 
 // Fitted to the lookbacks among the tuning scans.
-#define REWRITE_DELAYS 1.7 // what news of a write takes, in the delays that load adds to a read
+#define REWRITE_DELAYS 1.35 // what news of a write takes, in the delays that load adds to a read
 // In `queue_ns`, times the square root of an SM's blocks, of which only so many count.
 #define LONGEST_REWRITES 1.7
 #define MOST_POLLING_BLOCKS 8

@@ -109,6 +109,29 @@ Test(model, atomics_whose_results_go_unused_cost_time_only_where_blocks_share_th
     near_measured("h200", "tuning/atomic-totals", LARGE, 0.2);
 }
 
+Test(model, atomics_that_wait_at_one_line_let_later_blocks_go_on_to_others) {
+    near_measured("h100", "tuning/fenwick-atomics", 1 << 24, 0.1);
+}
+
+Test(model, partial_stores_pay_for_their_masks_and_vectors_for_fewer) {
+    near_measured("h200", "tuning/untransposed-lookback", 1 << 21, 0.1);
+    near_measured("h100", "tuning/direct-vectors", LARGE, 0.1);
+}
+
+Test(model, narrow_blocks_wait_less_for_a_loaded_dram) {
+    near_measured("h200", "tuning/oversized-shared", LARGE, 0.05);
+}
+
+Test(model, a_copy_is_limited_by_the_link_in_l2_and_by_dram_beyond_it) {
+    const recorded_card recorded = recorded_card_load("h100");
+    for (size_t n = MEDIUM; n <= LARGE; n *= 2) {
+        const double measured = results_find(&recorded.measured, NAME_COPY, n)->median_us;
+        const double estimated = copy_microseconds(&recorded.card, n, 2 * sizeof(float));
+        cr_expect_leq(fabs(estimated / measured - 1), 0.06, "n = %zu: %.1f us, measured %.1f", n,
+                      estimated, measured);
+    }
+}
+
 // Its table has 4,128 bytes at this size.
 Test(model, a_memset_just_past_a_short_one_costs_a_launch) {
     near_measured("h100", "tuning/drawn-tickets", 1 << 18, 0.08);
