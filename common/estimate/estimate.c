@@ -226,16 +226,12 @@ static GArray *time_launches(estimator *self, size_t n) {
 
 // ---- The estimate ----
 
-// What is paid only once. A short memset is no launch.
-static void add_first_times(const profile *card, const GArray *launches) {
+// A short memset is no launch.
+static void charge_second_launch(const profile *card, const GArray *launches) {
     for (size_t i = 0, launched = 0; i < launches->len; i++) {
         launch_estimate *each = launch_at(launches, i);
-        size_t first = 0;
-        while (launch_at(launches, first)->code != each->code)
-            first++;
         if ((each->code || each->ns >= card->launch_ns) && ++launched == 2)
             each->ns += card->second_launch_ns;
-        each->ns += first == i ? each->fetch_ns : 0;
     }
 }
 
@@ -270,7 +266,7 @@ scan_estimate estimate_scan(estimator *self, size_t n) {
         check_result(self);
     if (!self->for_good && fits_memory_limit(self, n)) {
         GArray *launches = time_launches(self, n);
-        add_first_times(self->card, launches);
+        charge_second_launch(self->card, launches);
         made.launch_count = launches->len;
         made.launches = (launch_estimate *)g_array_free(launches, false);
         check_traffic(self, &made);

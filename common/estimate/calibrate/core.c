@@ -134,9 +134,6 @@ void measure_launches(const stopwatch *watch, profile *card) {
 
     const job touch = {JOB_TOUCH, card->sms, 256};
     measure_rows(watch, card, touch);
-    card->fetch_ns = (time_cold(watch, (job){JOB_CODE, card->sms, 32}) -
-                      time_cold(watch, (job){JOB_SHORT_CODE, card->sms, 32})) /
-                     (LONGER_CODE - SHORT_CODE);
 
     const size_t sizes[] = {4, SHORT_MEMSET_BYTES, 16 * SHORT_MEMSET_BYTES};
     double added[COUNT_OF(sizes)];

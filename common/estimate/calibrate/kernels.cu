@@ -107,17 +107,6 @@ static __global__ void __launch_bounds__(1024) stream(job wanted, job_buffers wi
         *with.flags = 0;
 }
 
-// Straight code, which no warp runs twice.
-template <int INSTRUCTIONS>
-static __global__ void straight(job wanted, job_buffers with) {
-    float sums[4] = {0, 1, 2, 3};
-#pragma unroll
-    for (int i = 0; i < INSTRUCTIONS; i++)
-        sums[i % 4] = sums[i % 4] * (float)wanted.rounds + 1;
-    if (sums[0] + sums[1] + sums[2] + sums[3] == (float)NEVER)
-        *with.flags = 0;
-}
-
 static __global__ void chain(job wanted, job_buffers with) {
     unsigned *const own = (unsigned *)with.flags + blockIdx.x * LINE_WORDS;
     for (int polls = 0; blockIdx.x > 0 && polls < MOST_POLLS && !load_strong(own - LINE_WORDS);)
@@ -201,12 +190,6 @@ static kernel *kernel_for(const job *wanted) {
         return spin;
     case JOB_TOUCH:
         return touch;
-    case JOB_SHORT_CODE:
-        return straight<SHORT_CODE>;
-    case JOB_CODE:
-        return straight<LONGER_CODE>;
-    case JOB_EVICT_CODE:
-        return straight<16384>;
     case JOB_CHAIN:
     case JOB_FENCED_CHAIN:
         return chain;

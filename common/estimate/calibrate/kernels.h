@@ -12,19 +12,14 @@ extern "C" {
 #define TILE_THREADS 256
 #define REPEATS_PER_ROUND 16
 #define LOADS_PER_BARRIER 3
-#define SHORT_CODE 64
-#define LONGER_CODE 1024
 
 typedef enum {
     JOB_NONE,
     JOB_MEMSET, // of `bytes`
     JOB_COPY,
     JOB_EMPTY,
-    JOB_SPIN,       // for `rounds` cycles
-    JOB_TOUCH,      // each thread copies one word
-    JOB_SHORT_CODE, // runs SHORT_CODE instructions
-    JOB_CODE,       // LONGER_CODE
-    JOB_EVICT_CODE, // more than any cache of instructions holds
+    JOB_SPIN,  // for `rounds` cycles
+    JOB_TOUCH, // each thread copies one word
 
     // Each thread does this REPEATS_PER_ROUND times a round. Each needs the result of the last.
     JOB_ADD,

@@ -46,7 +46,6 @@ stopwatch stopwatch_open(unsigned sms, size_t l2_bytes) {
 static double microseconds_once(const stopwatch *watch, const job *before, const job *jobs,
                                 size_t count) {
     cudaStream_t stream = watch->buffers.stream;
-    must(start_job(&(job){JOB_EVICT_CODE, watch->sms, 32}, &watch->buffers));
     must(cudaMemsetAsync(watch->buffers.flags, 0, FLAG_BYTES, stream));
     must(flush_l2(watch->zeros, watch->zero_bytes, stream));
     must(start_job(before, &watch->buffers));

@@ -186,8 +186,11 @@ char *profile_load(const char *choice, profile *card) {
     return problem ? g_strdup_printf("the profile %s is unusable: %s", path, problem) : NULL;
 }
 
+// L2 doesn't evict strictly by age. The steepness is fitted to small kernels that pass over the
+// same array twice.
 double share_kept_by_l2(const profile *card, double bytes) {
-    const double share =
-        (card->l2_loses_bytes - bytes) / (card->l2_loses_bytes - card->l2_keeps_bytes);
-    return CLAMP(share, 0, 1);
+    const double steepness = 3;
+    const double middle = (card->l2_keeps_bytes + card->l2_loses_bytes) / 2;
+    const double width = card->l2_loses_bytes - card->l2_keeps_bytes;
+    return 1 / (1 + exp(steepness * (bytes - middle) / width));
 }

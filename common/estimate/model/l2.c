@@ -120,13 +120,20 @@ void l2_pass(l2_cache *l2, const footprint *done) {
     l2->clock = clocks[1];
 }
 
-// Stores stay in L2 until too much is dirty, or until enough reads with no stores push them out.
+// L2 keeps all stores until it is half as dirty as it can be, and ever fewer from there on.
+static double dirty_after(const l2_cache *l2, double written_bytes) {
+    const double most = most_dirty_bytes(l2->card), half = most / 2;
+    const double all = l2->dirty_bytes + written_bytes, from = MAX(l2->dirty_bytes, half);
+    return all <= half ? all : most - (most - from) * exp((from - all) / half);
+}
+
+// Enough reads with no stores push out even the stores that it has kept.
 double l2_write_back(l2_cache *l2, double read_bytes, double written_bytes) {
     const double room = l2->card->l2_loses_bytes;
+    const double read = read_bytes * l2->magnified, written = written_bytes * l2->magnified;
+    const double dirty = l2->dirty_bytes + written;
     // A store takes back its own room, and that of the read which a copy has beside it.
-    const double surplus = (read_bytes - 2 * written_bytes) * l2->magnified;
-    const double dirty = l2->dirty_bytes + written_bytes * l2->magnified;
-    l2->only_read_bytes = CLAMP(l2->only_read_bytes + surplus, 0, room);
-    l2->dirty_bytes = MIN(dirty, MIN(most_dirty_bytes(l2->card), room - l2->only_read_bytes));
+    l2->only_read_bytes = CLAMP(l2->only_read_bytes + read - 2 * written, 0, room);
+    l2->dirty_bytes = fmin(dirty_after(l2, written), room - l2->only_read_bytes);
     return (dirty - l2->dirty_bytes) / l2->magnified;
 }

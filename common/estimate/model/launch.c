@@ -222,18 +222,6 @@ static launch_setup set_up(const launch_estimate *shape, machine_code *code,
                           .costs = g_malloc0_n(code->line_count, sizeof(double[COST_COUNT]))};
 }
 
-// Fetching goes on behind the stalls of the code that has come, and few blocks wait for rare code.
-static double fetch_ns(const launch_setup *in) {
-    const double rare =
-        in->costs[in->code->instructions->ptx_line][COST_INSTRUCTIONS] / in->warps / 4;
-    double ns = 0;
-    for (const machine_instruction *at = in->code->instructions;
-         at < in->code->instructions + in->code->count; at++)
-        if (in->costs[at->ptx_line][COST_INSTRUCTIONS] > rare)
-            ns += in->card->fetch_ns - at->stall / in->card->clock_ghz;
-    return MAX(ns, 0);
-}
-
 static timeline_result play(timed_launch *run, double expected_instructions,
                             launch_estimate *made) {
     // Blocks that stay for the whole launch can't be cut short by starting fewer.
@@ -285,7 +273,6 @@ timeline_end time_launch(const sim_kernel *kernel, machine_code *code, const add
         made->ns = overlapped ? MAX(played.ns, in.earlier_ends_at) - head_start
                               : card->launch_ns + played.ns;
         made->tail_ns = played.ns - played.next_may_start_at;
-        made->fetch_ns = fetch_ns(&in);
         made->read_in =
             run.taken.used.uses[BUFFER_IN].read_bytes + run.taken.after.uses[BUFFER_IN].read_bytes;
         made->written_out = run.taken.used.uses[BUFFER_OUT].written_bytes +

@@ -38,7 +38,6 @@ typedef struct {
     double occupancy; // as a share
     const machine_code *code;
     uint64_t instructions;       // that were run to time it
-    double fetch_ns;             // more if this is the first launch of that code
     bool early;                  // it overlaps the kernel before it
     double tail_ns;              // of its end, that an early launch may overlap
     double followed;             // if it is too long: about the share of it that can be followed

@@ -8,6 +8,7 @@
 #define ACCEPTING_TURNS 1.05
 // With no blocks left to even it out, the SMs that L2 serves least take this much longer.
 #define LAST_WAVE_STORES 1.15
+#define MANY_PIECES 4.0
 // The share of a block's waits for loads that get stuck behind the rewrites of a polled line, and
 // for how long. Fitted to the lookbacks among the tuning scans.
 #define STRAGGLERS 0.1
@@ -153,6 +154,8 @@ static double cross_link(memory_system *memory, const traffic *moved, const read
     enqueue(&memory->link, now,
             memory->weight * link_ns(memory->card, moved->stored_sectors * SECTOR_BYTES,
                                      asked * found->new_bytes, asked * found->absent));
+    // DRAM can't serve what is still waiting to cross, and so idles while the link is the limit.
+    memory->dram.free_at = MAX(memory->dram.free_at, memory->link.free_at - memory->card->dram_ns);
     return memory->link.free_at - now;
 }
 
@@ -201,13 +204,24 @@ static double load_latency(const memory_system *memory, const traffic *moved, co
     return MAX(latency + varying * card->scatter * seen.lateness, 0);
 }
 
+// A sector that is stored in many pieces is incomplete for so long that L2 fetches the rest.
+static bool stores_piecemeal(const memory_system *memory, const traffic *moved) {
+    double unread_bytes = 0;
+    for (int i = 0; i < BUFFER_LOST; i++)
+        unread_bytes += memory->moved.read[i] == 0 ? moved->written[i] : 0;
+    return unread_bytes > 0 && moved->stored_sectors * SECTOR_BYTES > MANY_PIECES * unread_bytes;
+}
+
 delays memory_move(memory_system *memory, sm_ports *ports, const traffic *moved, double now,
                    load_context seen) {
     const reads found = go_past_l2(memory, moved, now);
     const bool mostly_stores = moved->sectors_out > moved->sectors_in;
     const passage took = pass_queues(memory, ports, moved, &found,
                                      mostly_stores && seen.last_wave ? LAST_WAVE_STORES : 1, now);
-    return (delays){mostly_stores ? fmax(MAX(took.accepted, took.linked), spilled(memory, now)) : 0,
+    const double sent = MAX(took.accepted, took.linked);
+    if (stores_piecemeal(memory, moved))
+        memory->drained_at = MAX(memory->drained_at, now + sent + memory->card->dram_ns);
+    return (delays){mostly_stores ? fmax(sent, spilled(memory, now)) : 0,
                     moved->sectors_in > 0 ? load_latency(memory, moved, &found, took, seen, now)
                                           : 0};
 }
