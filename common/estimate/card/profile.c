@@ -186,11 +186,10 @@ char *profile_load(const char *choice, profile *card) {
     return problem ? g_strdup_printf("the profile %s is unusable: %s", path, problem) : NULL;
 }
 
-// L2 doesn't evict strictly by age. The steepness is fitted to small kernels that pass over the
-// same array twice.
+// L2 doesn't evict strictly by age, so this is a logistic curve through the two quartiles that
+// were measured. They are a quarter of the width from the middle.
 double share_kept_by_l2(const profile *card, double bytes) {
-    const double steepness = 3;
     const double middle = (card->l2_keeps_bytes + card->l2_loses_bytes) / 2;
     const double width = card->l2_loses_bytes - card->l2_keeps_bytes;
-    return 1 / (1 + exp(steepness * (bytes - middle) / width));
+    return 1 / (1 + pow(3, 4 * (bytes - middle) / width));
 }

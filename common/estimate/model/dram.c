@@ -5,10 +5,8 @@
 
 // The load is averaged over about this many of DRAM's latencies.
 #define LOAD_WINDOW 4
-// Stores that L2 keeps slow signals too, once they have gone on for this many windows, and as far
-// as there are reads among them. Fitted to the lookbacks among the tuning scans.
-#define STORE_WINDOWS 5.0
-#define STORES_PER_READ 1.5
+// Stores that L2 keeps slow signals too, up to this much of the reads' time. Fitted to lookbacks.
+#define STORES_PER_READ 0.3
 // With more time than this in writes for each in reads, the bus turns round less often.
 #define MIXED_WRITES 1.5
 // The profile's added latencies are for a block that waits for about this much at once.
@@ -37,13 +35,11 @@ void dram_ask(memory_system *memory, double read_bytes, double written_bytes, do
         l2_write_back(memory->l2, read * memory->stretch, stored * memory->stretch) /
         memory->stretch;
     const double reads = read / card->dram_read_gbps;
-    const double age = (now - memory->recent_at) / (LOAD_WINDOW * card->dram_ns);
-    const double kept = exp(-age);
+    const double kept = exp((memory->recent_at - now) / (LOAD_WINDOW * card->dram_ns));
     const double writes = write_ns(card, written_back, memory->recent_reads, memory->recent_writes);
     memory->recent_reads = memory->recent_reads * kept + reads;
     memory->recent_writes = memory->recent_writes * kept + writes;
-    memory->recent_stores = memory->recent_stores * exp(-age / STORE_WINDOWS) +
-                            mixed_write_ns(card, stored) / STORE_WINDOWS;
+    memory->recent_stores = memory->recent_stores * kept + mixed_write_ns(card, stored);
     memory->recent_at = now;
     memory->fetched_bytes += read;
     memory->stored_bytes += stored;
@@ -110,5 +106,5 @@ double dram_block_delay(const memory_system *memory, double block_bytes, double 
     const double loaded = loaded_delay(memory, now);
     const double doublings = log2(CLAMP(block_bytes, LEAST_BLOCK_BYTES, WIDE_BYTES) / CURVE_BYTES);
     const double widening = pow(1 + card->wide_share, doublings / log2(WIDE_BYTES / CURVE_BYTES));
-    return loaded + (widening - 1) * MIN(loaded, card->copy_75_ns);
+    return loaded + (widening - 1) * MIN(loaded, (card->copy_50_ns + card->copy_75_ns) / 2);
 }

@@ -10,9 +10,9 @@
 #define LAST_WAVE_STORES 1.15
 #define MANY_PIECES 4.0
 // The share of a block's waits for loads that get stuck behind the rewrites of a polled line, and
-// for how long. Fitted to the lookbacks among the tuning scans.
+// for how long. Fitted to lookbacks.
 #define STRAGGLERS 0.1
-#define STRAGGLER_BACKLOGS 1.5
+#define STRAGGLER_BACKLOGS 1.6
 
 typedef struct {
     double bytes, arrives_at;
@@ -136,7 +136,8 @@ static reads go_past_l2(memory_system *memory, const traffic *moved, double now)
         found.absent += absent;
         found.missed += bytes;
         found.new_bytes += moved->read[i];
-        found.missed_lines += bytes > 0 ? bytes / MIN(moved->read[i], LINE_BYTES) : 0;
+        const double asked = MAX(moved->read[i], moved->sectors_in * SECTOR_BYTES);
+        found.missed_lines += bytes > 0 ? bytes / MIN(asked, LINE_BYTES) : 0;
         written += moved->written[i] * memory->rates.written[i];
         fetched += moved->written[i] * memory->rates.fetched[i];
         memory->moved.read[i] += moved->read[i];

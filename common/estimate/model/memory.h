@@ -24,10 +24,10 @@ typedef struct {
     const profile *card;
     l2_cache *l2;
     miss_rates rates;
-    double weight;    // how many of the GPU's blocks each modelled one runs beside, itself included
-    double stretch;   // and how many the running one stands for, that run at other times
-    double sm_blocks; // resident together
-    double sharers;   // how many replayed blocks have their part of the workspace in one line
+    double weight;  // how many of the GPU's blocks each modelled one runs beside, itself included
+    double stretch; // and how many the running one stands for, that run at other times
+    double pollers; // the warps on an SM that signal
+    double sharers; // how many replayed blocks have their part of the workspace in one line
     queue l2_in, l2_out, dram;
     queue link; // between the halves of L2, which stores and first reads share
     // Nanoseconds of DRAM's work, fading. The stores are what it would be if L2 kept none.
@@ -103,7 +103,7 @@ double transfer_ns(l2_cache *l2, const address_range *buffers, uint64_t to, uint
 
 typedef struct {
     queue turns;
-    queue rewrites; // of polled sectors, which polls from the far half wait for
+    queue rewrites; // of polled sectors, which polls wait for
     double written_at;
     unsigned absent;        // the sectors that L2 has lost since they were cleared
     unsigned patched;       // those of them that have been written in part

@@ -1,6 +1,6 @@
 // Strong accesses: flags, tickets and status words. Each line serves them one after another, and
 // is held up by three things. A sector that was written while L2 lacked it must be merged with what
-// DRAM holds. L2 has two halves, so each sector that was just written must come from the half that
+// DRAM holds. L2 has two halves, so a sector that was just written must come from the half that
 // is its home. And the other half's copy is of no use while news of a write waits behind the data.
 #include "estimate/model/memory.h"
 
@@ -11,17 +11,21 @@
 #define LINE_INDEX_BITS 40
 #define AVERAGED_POLLS 256
 
-#define FLOAT_ATOMIC_TURNS 2.4
+#define FLOAT_ATOMIC_TURNS 2.5
 #define QUEUED_ATOMICS 16.0 // for each SM
 // The data's traffic takes turns from the atomics.
 #define TURNS_TAKEN_BY_LOAD 0.9
 #define MOST_LOAD 0.9
 
-// Fitted to the lookbacks among the tuning scans.
-#define REWRITE_DELAYS 1.35 // what news of a write takes, in the delays that load adds to a read
-// In `queue_ns`, times the square root of an SM's blocks, of which only so many count.
-#define LONGEST_REWRITES 1.7
-#define MOST_POLLING_BLOCKS 8
+// The rest are fitted to lookbacks.
+#define POLL_EXTRA_NS 12.0 // over the lone read that the profile has, for one line
+#define FILL_SHARE 0.5     // of DRAM's latency: the line's first write has asked for it already
+// Of `hit_share`, for the slowest of two lines, and more for each doubling.
+#define TWO_LINES_HITS 2.5
+#define DOUBLING_HITS 0.7
+#define REWRITE_DELAYS 0.6   // times the cube root of an SM's pollers
+#define LONGEST_REWRITES 2.0 // in `queue_ns`, times their square root
+#define NEAR_HALF_SHARE 0.25 // of the wait for rewrites
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line) {
     signal_line *found = g_hash_table_lookup(memory->lines, GSIZE_TO_POINTER(line));
@@ -36,17 +40,21 @@ signal_line *signal_line_at(memory_system *memory, uint64_t line) {
     return found;
 }
 
+static double detour_ns(const profile *card) {
+    return card->l2_home_ns - card->l2_near_ns;
+}
+
 // Returns how long the write waits for its turn. News of it crosses to the far half behind the
-// data, so DRAM's load slows it, though not its longest queues. In the end later writes join those
-// that wait, and the sooner the fewer blocks there are to poll.
+// data and the polls, so both slow it. In the end later writes join those that wait.
 static double note_write(const memory_system *memory, signal_line *line, uint32_t words,
                          double loaded, double now) {
     const profile *card = memory->card;
-    const double longest =
-        LONGEST_REWRITES * sqrt(MIN(memory->sm_blocks, MOST_POLLING_BLOCKS)) * card->queue_ns;
+    const double pollers = memory->pollers;
+    const bool joins =
+        line->rewrites.free_at - now >= LONGEST_REWRITES * sqrt(pollers) * card->queue_ns;
     line->patched |= line->absent & sector_mask(words);
-    if (line->polled & sector_mask(words) && line->rewrites.free_at - now < longest)
-        enqueue(&line->rewrites, now, REWRITE_DELAYS * MIN(loaded, card->copy_90_ns));
+    if (line->polled & sector_mask(words) && !joins)
+        enqueue(&line->rewrites, now, REWRITE_DELAYS * cbrt(pollers) * (detour_ns(card) + loaded));
     return line->turns.free_at - now;
 }
 
@@ -70,15 +78,33 @@ static double turn_ns(const memory_system *memory, const step *access, const sig
     return askers * fmax(memory->card->atomic_ns / spare, unloaded_turn_ns(memory->card, access));
 }
 
+// A poll of one line mostly stays in the SM's own half, where the load doesn't reach it. Half of
+// the lines have their home on the far side, and so one of several nearly always has.
+static double travel_ns(const profile *card, const step *access, double detour, double loaded) {
+    const double lines = access->line_count, halves = MIN(lines, 2);
+    if (access->kind == STEP_ATOMIC)
+        return halves * (detour + card->hit_share * loaded);
+    const double hits = lines > 1 ? TWO_LINES_HITS + DOUBLING_HITS * log2(lines / 2) : 0;
+    return halves * (detour + POLL_EXTRA_NS) + hits * card->hit_share * loaded;
+}
+
+static double wait_for_rewrites(memory_system *memory, const signal_line *line, bool is_far,
+                                double now) {
+    const double backlog = MAX(line->rewrites.free_at - now, 0);
+    memory->rewrite_backlog += (backlog - memory->rewrite_backlog) / AVERAGED_POLLS;
+    memory->polled_at = now;
+    return is_far ? backlog : NEAR_HALF_SHARE * backlog;
+}
+
 static double read_latency(memory_system *memory, const step *access, signal_line *line,
                            uint32_t words, bool is_far, double loaded, double now) {
     const profile *card = memory->card;
     const bool updates = access->kind == STEP_ATOMIC;
     const double turn = turn_ns(memory, access, line, now);
     const unsigned sectors = sector_mask(words);
-    const int stale = __builtin_popcount(line->stale & sectors);
-    const double detour = updates || stale ? card->l2_home_ns - card->l2_near_ns : 0;
-    const double fill = line->absent & sectors ? card->dram_ns - card->l2_near_ns + loaded : 0;
+    const double detour = updates || line->stale & sectors ? detour_ns(card) : 0;
+    const double fill =
+        line->absent & sectors ? FILL_SHARE * (card->dram_ns - card->l2_near_ns + loaded) : 0;
     line->absent &= ~sectors;
     line->stale &= ~sectors;
     line->polled |= updates ? 0 : sectors;
@@ -87,19 +113,10 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
     // Atomics are done at home, so one detour after them serves all the reads that are waiting.
     const bool holds = !updates && (!line->updated || line->turns.free_at - now < detour);
     line->updated |= updates;
-    double wait =
-        enqueue(&line->turns, now, turn + (merges ? fill : 0) + (holds ? stale * detour : 0));
-    if (!updates) {
-        const double backlog = MAX(line->rewrites.free_at - now, 0);
-        memory->rewrite_backlog += (backlog - memory->rewrite_backlog) / AVERAGED_POLLS;
-        memory->polled_at = now;
-        wait = is_far ? MAX(wait, backlog) : wait;
-    }
-
-    // Half of the lines have their home on the far side, and so one of several nearly always has.
-    const double breadth = access->line_count > 1 ? 2 : 1;
-    const double latency =
-        card->l2_near_ns + MAX(fill, breadth * (detour + card->hit_share * loaded));
+    const double wait =
+        fmax(enqueue(&line->turns, now, turn + (merges ? fill : 0) + (holds ? detour : 0)),
+             updates ? 0 : wait_for_rewrites(memory, line, is_far, now));
+    const double latency = card->l2_near_ns + fmax(fill, travel_ns(card, access, detour, loaded));
     // Those that sleep would really be polling.
     return wait + MAX(latency, line->sleeping * turn);
 }

@@ -5,6 +5,9 @@
 #include <math.h>
 
 #define FORGOTTEN_TOGETHER 16 // steps, at the least
+// A signal that takes longer than this many of DRAM's latencies is in a queue, which is no matter
+// of luck.
+#define MOST_VARYING_LATENCIES 6.0
 
 // Fitted to the tuning scans that fence.
 #define IDLE_STORE_SHARE 0.1
@@ -146,8 +149,9 @@ static delays use_memory(timeline *t, warp *who, const step *done, double now) {
         const double latency = run_signal(t, who, done, now);
         if (unawaited)
             t->memory->drained_at = MAX(t->memory->drained_at, now + latency - t->card->l2_home_ns);
+        const double varying = MIN(latency, MOST_VARYING_LATENCIES * t->card->dram_ns);
         return (delays){unawaited ? fmax(latency - queued_atomics_ns(t->memory, done), 0) : 0,
-                        latency * MAX(1 + t->card->scatter * lateness, 0)};
+                        MAX(latency + varying * t->card->scatter * lateness, 0)};
     } else if (done->moved.sectors_out > 0) {
         return move_data(t, who, done, now);
     }

@@ -1,5 +1,5 @@
 // Lesson 6: each warp draws its own tile of 32 x 28 and looks back, barrier-free. Limit: waiting.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 128, ROWS = 7, ROW = 32 * 4, TILE = ROWS * ROW;
 constexpr uint64_t AGGREGATE = 1ull << 32, PREFIX = 2ull << 32;
