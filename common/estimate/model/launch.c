@@ -139,15 +139,6 @@ static uint32_t choose_live_sms(const timed_launch *run) {
                                                      : sms);
 }
 
-// The first block has nobody to wait for, so the second tells more, if it was recorded.
-static uint32_t count_polling_warps(const timed_launch *run) {
-    const recording *typical = run->taken.parts[0] ? run->taken.parts[0] : run->taken.first;
-    uint32_t count = 0;
-    for (uint32_t i = 0; typical && i < run->setup->warps; i++)
-        count += typical->warps[i].signals;
-    return MAX(count, 1);
-}
-
 static timeline_result run_live(timed_launch *run) {
     const uint32_t sms = choose_live_sms(run);
     const uint64_t wave = (uint64_t)sms * run->sm_blocks;
@@ -167,8 +158,7 @@ static timeline_result run_live(timed_launch *run) {
                            .enough = LIVE_BUDGET,
                            .too_many = LIVE_LIMIT,
                            live_source,
-                           run,
-                           .polling_warps = count_polling_warps(run)};
+                           run};
 
     run->taken.used = whole_buffers(run->setup->buffers);
     miss_rates rates = pass_over(run->l2, &run->taken.used);
@@ -283,7 +273,9 @@ timeline_end time_launch(const sim_kernel *kernel, machine_code *code, const add
         made->ns = overlapped ? MAX(played.ns, in.earlier_ends_at) - head_start
                               : card->launch_ns + played.ns;
         made->tail_ns = played.ns - played.next_may_start_at;
-        made->straggling_ns = played.sparse_ns < played.ns / 2 ? played.sparse_ns : 0;
+        made->straggling_ns = run.taken.end == SAMPLE_SIGNALS && played.sparse_ns < played.ns / 2
+                                  ? played.sparse_ns
+                                  : 0;
         made->read_in =
             run.taken.used.uses[BUFFER_IN].read_bytes + run.taken.after.uses[BUFFER_IN].read_bytes;
         made->written_out = run.taken.used.uses[BUFFER_OUT].written_bytes +

@@ -24,10 +24,10 @@ typedef struct {
     const profile *card;
     l2_cache *l2;
     miss_rates rates;
-    double weight;  // how many of the GPU's blocks each modelled one runs beside, itself included
-    double stretch; // and how many the running one stands for, that run at other times
-    double pollers; // the warps on an SM that signal
-    double sharers; // how many replayed blocks have their part of the workspace in one line
+    double weight;    // how many of the GPU's blocks each modelled one runs beside, itself included
+    double stretch;   // and how many the running one stands for, that run at other times
+    double sm_blocks; // resident together
+    double sharers;   // how many replayed blocks have their part of the workspace in one line
     queue l2_in, l2_out, dram;
     queue link; // between the halves of L2, which stores and first reads share
     // Nanoseconds of DRAM's work, fading. The stores are what it would be if L2 kept none.
@@ -43,7 +43,8 @@ typedef struct {
     double unprefetched[BUFFER_COUNT]; // bytes that were loaded first, so a prefetch comes too late
     GHashTable *lines;                 // that have had strong accesses
     double rewrite_backlog, polled_at; // the mean that recent polls met there
-    double signal_miss_rate;           // at their first read
+    double polls, polling_blocks; // so far: the most that each warp had under way at once, summed
+    double signal_miss_rate;      // at their first read
 } memory_system;
 
 // What a warp's loads share the queues with.

@@ -23,8 +23,9 @@
 // Of `hit_share`, for the slowest of two lines, and more for each doubling.
 #define TWO_LINES_HITS 2.5
 #define DOUBLING_HITS 0.7
-#define REWRITE_DELAYS 0.6   // times the cube root of an SM's pollers
+#define REWRITE_DELAYS 0.6   // times the cube root of an SM's polls at once
 #define LONGEST_REWRITES 2.0 // in `queue_ns`, times their square root
+#define MOST_SLOWING_POLLS 16.0
 #define NEAR_HALF_SHARE 0.25 // of the wait for rewrites
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line) {
@@ -49,12 +50,13 @@ static double detour_ns(const profile *card) {
 static double note_write(const memory_system *memory, signal_line *line, uint32_t words,
                          double loaded, double now) {
     const profile *card = memory->card;
-    const double pollers = memory->pollers;
+    const double polls = memory->sm_blocks * memory->polls / MAX(memory->polling_blocks, 1);
     const bool joins =
-        line->rewrites.free_at - now >= LONGEST_REWRITES * sqrt(pollers) * card->queue_ns;
+        line->rewrites.free_at - now >= LONGEST_REWRITES * sqrt(polls) * card->queue_ns;
     line->patched |= line->absent & sector_mask(words);
     if (line->polled & sector_mask(words) && !joins)
-        enqueue(&line->rewrites, now, REWRITE_DELAYS * cbrt(pollers) * (detour_ns(card) + loaded));
+        enqueue(&line->rewrites, now,
+                REWRITE_DELAYS * cbrt(MIN(polls, MOST_SLOWING_POLLS)) * (detour_ns(card) + loaded));
     return line->turns.free_at - now;
 }
 

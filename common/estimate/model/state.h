@@ -24,6 +24,7 @@ typedef struct {
     bool live, sleeps, has_loaded, has_let_start;
     double sectors; // asked for since it last waited
     uint32_t next_step, loads;
+    uint32_t polls, most_polls; // since it last waited, and ever
     double loaded_at[SCOREBOARDS], last_loaded_at;
     uint8_t signalled;          // scoreboards that a strong read holds
     uint64_t question;          // the last strong read
@@ -43,6 +44,7 @@ struct place {
     uint64_t index;
     uint32_t running_warps;
     double stretch; // see memory_system
+    bool has_polled;
     barrier barriers[BARRIERS];
     warp *warps;
 };

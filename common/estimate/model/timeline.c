@@ -76,7 +76,7 @@ timeline_result play_timeline(const schedule *plan, memory_system *memory) {
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(double));
     timeline t = {plan, memory->card, memory, plan->setup->warps, heap, .starts = starts};
 
-    memory->pollers = (double)place_count / plan->sms * plan->polling_warps;
+    memory->sm_blocks = (double)place_count / plan->sms;
     for (size_t i = 0; i < place_count; i++) {
         places[i] = (place){&sms[i % plan->sms], .warps = &warps[i * t.block_warps]};
         places[i].sm->half = i % plan->sms % 2;

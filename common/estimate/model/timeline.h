@@ -20,7 +20,6 @@ typedef struct {
     block_source (*source_of)(uint64_t index, void *context);
     void *context;
     const miss_rates *alone; // if the last block goes on long after the others, for that time
-    uint32_t polling_warps;  // of a live block
 } schedule;
 
 typedef enum { WAIT_WORK, WAIT_MEMORY, WAIT_SIGNAL, WAIT_COUNT } wait_kind;

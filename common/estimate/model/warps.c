@@ -73,8 +73,19 @@ static double store_ns(const timeline *t, double now) {
            LOADED_STORE_SHARE * fmin(dram_signal_delay(t->memory, now), t->card->copy_75_ns);
 }
 
+static void count_poll(memory_system *memory, warp *who) {
+    if (++who->polls <= who->most_polls)
+        return;
+    who->most_polls++;
+    memory->polls++;
+    memory->polling_blocks += !who->block->has_polled;
+    who->block->has_polled = true;
+}
+
 // The access takes effect in the simulator now, and the warp's next steps follow from it.
 static double run_signal(timeline *t, warp *who, const step *access, double now) {
+    if (access->kind == STEP_POLL)
+        count_poll(t->memory, who);
     const double latency =
         signal_latency(t->memory, access, lines_of(who, access), asker_of(who), now) +
         memory_congestion(t->memory, &who->block->sm->ports, now);
@@ -172,7 +183,7 @@ static void run_step(timeline *t, warp *who, const step done, double now) {
     who->next_step++;
     if (done.waits) {
         who->loads++;
-        who->sectors = 0;
+        who->sectors = who->polls = 0;
     }
     t->memory->stretch = t->resident > 1 ? who->block->stretch : 1;
     const delays delay = use_memory(t, who, &done, now);

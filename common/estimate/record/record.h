@@ -124,6 +124,7 @@ struct recording {
     uint64_t serial;
     uint32_t live_warps;
     bool counts_barriers; // one of them is for only some of its threads
+    bool has_polled;
     buffer_use uses[BUFFER_COUNT];
     warp_record warps[MOST_WARPS];
 };

@@ -65,6 +65,14 @@ static void record_lines(const warp_in_block *who, const sim_effect *access, vis
     who->warp->last_load = who->warp->last_store = (access_outline){0};
 }
 
+// While a block waits for others, they write as much as all had read. So what it has touched is
+// twice as old in L2.
+static void age_while_waiting(recording *block) {
+    for (uint32_t i = 0; i < block->setup->warps && !block->has_polled; i++)
+        block->warps[i].clock.l2 *= 2;
+    block->has_polled = true;
+}
+
 static void record_signal(const warp_in_block *who, const sim_effect *access, visit *made) {
     const launch_setup *in = who->block->setup;
     const step_kind kinds[] = {[SIM_EFFECT_LOAD] = STEP_POLL,
@@ -72,6 +80,8 @@ static void record_signal(const warp_in_block *who, const sim_effect *access, vi
                                [SIM_EFFECT_ATOMIC] = STEP_ATOMIC};
     if (in->on_signal)
         in->on_signal(access, in->context);
+    if (access->kind == SIM_EFFECT_LOAD)
+        age_while_waiting(who->block);
     record_lines(who, access, made, kinds[access->kind]);
     add_cost(who, access, COST_SIGNALS, access->returns);
 }

@@ -8,7 +8,7 @@
 
 #define WORD_BYTES 4
 #define SECTOR_WORDS (SECTOR_BYTES / WORD_BYTES)
-#define REMEMBERED_LINES (1 << 17)
+#define REMEMBERED_LINES (1 << 19) // of each buffer: the tiles of all the live blocks fit
 
 typedef struct {
     uint64_t block, line;
@@ -100,10 +100,9 @@ static float share_lost(const launch_setup *in, const line_memory *line, float c
 
 // By the line's place in its buffer, so that the same lines collide wherever the buffers lie.
 static line_memory *memory_for(const recording *in, buffer_kind buffer, uint64_t line) {
-    static line_memory lines[REMEMBERED_LINES];
+    static line_memory lines[BUFFER_LOST][REMEMBERED_LINES];
     line -= buffer < BUFFER_OTHER ? in->setup->buffers[buffer].first / LINE_BYTES : 0;
-    const uint64_t scattered = line / REMEMBERED_LINES * 1021 + in->serial * 7919;
-    return &lines[(line + scattered + buffer * UINT64_C(40503)) % REMEMBERED_LINES];
+    return &lines[buffer][(line + line / REMEMBERED_LINES * 1021) % REMEMBERED_LINES];
 }
 
 static line_memory *recall(recording *in, buffer_kind buffer, uint64_t line, line_clock *clock,

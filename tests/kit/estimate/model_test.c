@@ -132,6 +132,20 @@ Test(model, a_copy_is_limited_by_the_link_in_l2_and_by_dram_beyond_it) {
     }
 }
 
+Test(model, a_tile_that_is_read_again_is_in_l1_until_many_wait_and_l2_loses_it) {
+    near_measured("h100", "tuning/rereading-lookback", SMALL, 0.1);
+    near_measured("h100", "tuning/rereading-lookback", LARGE, 0.1);
+}
+
+Test(model, a_polled_line_is_slower_the_more_polls_are_under_way) {
+    near_measured("h100", "tuning/double-window-lookback", LARGE, 0.1);
+    near_measured("h100", "tuning/warp-tile-lookback", LARGE, 0.15);
+}
+
+Test(model, long_straight_code_costs_no_more_than_its_issue) {
+    near_measured("h100", "tuning/many-registers", SMALL, 0.06);
+}
+
 // Its table has 4,128 bytes at this size.
 Test(model, a_memset_just_past_a_short_one_costs_a_launch) {
     near_measured("h100", "tuning/drawn-tickets", 1 << 18, 0.08);

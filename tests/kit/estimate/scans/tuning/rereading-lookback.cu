@@ -1,5 +1,5 @@
 // Lesson 6: sums a tile of 256 x 32, looks back, and reads it again to scan. Limit: L2, waiting.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 256, ROWS = 8, ROW = WARP_LANES * 4, TILE = THREADS * ROWS * 4;
 enum State : unsigned { EMPTY, AGGREGATE, PREFIX };
