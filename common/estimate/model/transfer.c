@@ -3,19 +3,27 @@
 
 #include <math.h>
 
-static double memset_ns(const profile *card, double bytes) {
+static double memset_ns(l2_cache *l2, double bytes) {
+    const profile *card = l2->card;
+    l2_write_back(l2, 0, bytes);
     return (bytes <= SHORT_MEMSET_BYTES ? card->memset_ns + bytes / 1024 * card->memset_kb_ns
                                         : card->long_memset_ns) +
            MAX(bytes / card->l2_write_gbps,
                (bytes - most_dirty_bytes(card)) / card->dram_write_gbps);
 }
 
-static double copy_ns(const profile *card, double bytes, double missed, double written_back) {
-    const double crossing = link_ns(card, bytes, bytes, missed);
-    const double late = MIN(written_back / bytes, 1); // the part after L2 has begun to write back
-    const double late_dram = dram_work_ns(card, late * missed, written_back);
-    return card->copy_ns + (1 - late) * MAX(crossing, missed / card->dram_read_gbps) +
-           MAX(late * crossing, late_dram * card->dram_copy_gbps / card->memcpy_gbps);
+// In parts, since the limit moves from the link to DRAM as L2 fills with stores.
+static double copy_ns(l2_cache *l2, double bytes, double missed) {
+    enum { PARTS = 32 };
+    const profile *card = l2->card;
+    double ns = card->copy_ns;
+    for (int i = 0; i < PARTS; i++) {
+        const double written_back = l2_write_back(l2, missed / PARTS, bytes / PARTS);
+        ns += fmax(link_ns(card, bytes, bytes, missed) / PARTS,
+                   dram_work_ns(card, missed / PARTS, written_back) * card->dram_copy_gbps /
+                       card->memcpy_gbps);
+    }
+    return ns;
 }
 
 double transfer_ns(l2_cache *l2, const address_range *buffers, uint64_t to, uint64_t from,
@@ -30,7 +38,6 @@ double transfer_ns(l2_cache *l2, const address_range *buffers, uint64_t to, uint
     target->lines += ceil(size / LINE_BYTES);
 
     const double missed = from ? size * l2_miss_rates(l2, &used).read[source] : 0;
-    const double written_back = l2_write_back(l2, missed, size);
     l2_pass(l2, &used);
-    return from ? copy_ns(l2->card, MAX(size, 1), missed, written_back) : memset_ns(l2->card, size);
+    return from ? copy_ns(l2, size, missed) : memset_ns(l2, size);
 }
