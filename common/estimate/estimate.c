@@ -174,18 +174,17 @@ static const GArray *smaller_run(estimator *self, GArray **runs, size_t n, int h
     return runs[halvings];
 }
 
-// Stragglers are a matter of luck, which must not be multiplied.
-static double work_ns(const launch_estimate *of, double launch_ns) {
-    return of->ns - launch_ns - of->straggling_ns;
-}
-
-// Along the line through its times at two sizes, which leaves out what doesn't grow with n.
+// Along the line through its times at two sizes, which leaves out what doesn't grow with n. Nor
+// is the luck of the last few blocks multiplied, unless there are few all along.
 static void scale_up(launch_estimate *made, const launch_estimate *small,
                      const launch_estimate *half, double factor, double launch_ns) {
-    const double work = work_ns(small, launch_ns);
-    const bool alike = half && half->ns > 0 && half->blocks == small->blocks;
-    const double growing_ns =
-        alike ? CLAMP(2 * (work - work_ns(half, launch_ns)), LEAST_GROWING * work, work) : work;
+    const bool straggles = small->straggling_ns < small->ns / 2;
+    const double busy_ns = small->ns - straggles * small->straggling_ns;
+    const double work_ns = busy_ns - launch_ns;
+    double growing_ns = work_ns;
+    if (half && half->ns > 0 && half->blocks == small->blocks)
+        growing_ns = CLAMP(2 * (busy_ns - (half->ns - straggles * half->straggling_ns)),
+                           LEAST_GROWING * work_ns, work_ns);
     const uint64_t blocks = made->blocks;
     *made = *small;
     made->blocks = blocks;

@@ -32,7 +32,7 @@ int main(void) {
     profile card = read_attributes();
     printf("Measuring the %s, which nothing else should be using.\n", card.gpu);
     fflush(stdout);
-    const stopwatch watch = stopwatch_open(card.sms, card.l2_bytes);
+    const stopwatch watch = stopwatch_open(card.l2_bytes);
     measure_sm(&watch, &card);
     measure_signals(&watch, &card);
     measure_launches(&watch, &card);

@@ -24,9 +24,8 @@ static void *filled(size_t bytes, int value) {
     return memory;
 }
 
-stopwatch stopwatch_open(unsigned sms, size_t l2_bytes) {
-    stopwatch watch = {
-        .sms = sms, .buffer_bytes = LARGEST_BUFFER, .zero_bytes = FLUSH_TIMES_L2 * l2_bytes};
+stopwatch stopwatch_open(size_t l2_bytes) {
+    stopwatch watch = {.buffer_bytes = LARGEST_BUFFER, .zero_bytes = FLUSH_TIMES_L2 * l2_bytes};
     size_t free_bytes = 0, total_bytes = 0;
     must(cudaMemGetInfo(&free_bytes, &total_bytes));
     while (3 * watch.buffer_bytes > free_bytes)

@@ -1,12 +1,10 @@
-// Times jobs as `make bench` times a scan: between two events, behind a gate, with L2 flushed, and
-// with the code in no cache, as other scans have run since. Any error of CUDA's ends the program
-// with a message.
+// Times jobs as `make bench` times a scan: between two events, behind a gate, with L2 flushed. Any
+// error of CUDA's ends the program with a message.
 #pragma once
 
 #include "estimate/calibrate/kernels.h"
 
 typedef struct {
-    unsigned sms;
     job_buffers buffers;
     size_t buffer_bytes; // of the source and of the target: a power of two
     void *zeros;
@@ -16,7 +14,7 @@ typedef struct {
 } stopwatch;
 
 void must(cudaError_t error);
-stopwatch stopwatch_open(unsigned sms, size_t l2_bytes);
+stopwatch stopwatch_open(size_t l2_bytes);
 
 // The median, in nanoseconds, of `count` jobs in a row. `before` runs untimed after the flush.
 double time_jobs(const stopwatch *watch, job before, const job *jobs, size_t count);

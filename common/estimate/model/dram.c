@@ -100,7 +100,7 @@ double dram_latency(const memory_system *memory, double now) {
 }
 
 // A block waits for the slowest of its loads, and so the more the wider it is, until all the queues
-// are long.
+// are long. Where that is, between two points of the curve, is fitted to small copies.
 double dram_block_delay(const memory_system *memory, double block_bytes, double now) {
     const profile *card = memory->card;
     const double loaded = loaded_delay(memory, now);

@@ -273,9 +273,7 @@ timeline_end time_launch(const sim_kernel *kernel, machine_code *code, const add
         made->ns = overlapped ? MAX(played.ns, in.earlier_ends_at) - head_start
                               : card->launch_ns + played.ns;
         made->tail_ns = played.ns - played.next_may_start_at;
-        made->straggling_ns = run.taken.end == SAMPLE_SIGNALS && played.sparse_ns < played.ns / 2
-                                  ? played.sparse_ns
-                                  : 0;
+        made->straggling_ns = run.taken.end == SAMPLE_SIGNALS ? played.sparse_ns : 0;
         made->read_in =
             run.taken.used.uses[BUFFER_IN].read_bytes + run.taken.after.uses[BUFFER_IN].read_bytes;
         made->written_out = run.taken.used.uses[BUFFER_OUT].written_bytes +

@@ -40,7 +40,7 @@ typedef struct {
     uint64_t instructions;       // that were run to time it
     bool early;                  // it overlaps the kernel before it
     double tail_ns;              // of its end, that an early launch may overlap
-    double straggling_ns;        // for which only the last few of many live blocks are at work
+    double straggling_ns;        // for which only a few live blocks are at work
     double followed;             // if it is too long: about the share of it that can be followed
     double read_in, written_out; // bytes of the scan's own arrays
 

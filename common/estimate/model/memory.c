@@ -8,6 +8,7 @@
 #define ACCEPTING_TURNS 1.05
 // With no blocks left to even it out, the SMs that L2 serves least take this much longer.
 #define LAST_WAVE_STORES 1.15
+// Small kernels end later once they store each sector in more pieces than this.
 #define MANY_PIECES 4.0
 // The share of a block's waits for loads that get stuck behind the rewrites of a polled line, and
 // for how long. Fitted to lookbacks.
@@ -165,6 +166,10 @@ typedef struct {
     double accepted, linked, received;
 } passage;
 
+static double sent_ns(passage took) {
+    return MAX(took.accepted, took.linked);
+}
+
 static passage pass_queues(memory_system *memory, sm_ports *ports, const traffic *moved,
                            const reads *found, double slowness, double now) {
     const profile *card = memory->card;
@@ -175,7 +180,7 @@ static passage pass_queues(memory_system *memory, sm_ports *ports, const traffic
         cross_link(memory, moved, found, now),
         cross(memory, &ports->in, moved->sectors_in * card->sector_in_cycles, &memory->l2_in,
               moved->sectors_in * SECTOR_BYTES / card->l2_read_gbps, now)};
-    memory->drained_at = MAX(memory->drained_at, now + MAX(took.accepted, took.linked));
+    memory->drained_at = MAX(memory->drained_at, now + sent_ns(took));
     return took;
 }
 
@@ -194,7 +199,7 @@ static double load_latency(const memory_system *memory, const traffic *moved, co
     const double backlog =
         shared_backlog(memory, seen.coming_sectors * found->missed / moved->sectors_in, now);
     const double hit_ns =
-        found->new_bytes > 0 ? (card->l2_near_ns + card->l2_home_ns) / 2 : card->l2_near_ns;
+        found->new_bytes >= 1 ? (card->l2_near_ns + card->l2_home_ns) / 2 : card->l2_near_ns;
     double latency = misses ? card->dram_ns + MAX(crossing + added, backlog)
                             : hit_ns + fmax(crossing, spilled(memory, now)) + added;
     latency = MAX(latency, found->prefetched_at - now);
@@ -219,7 +224,7 @@ delays memory_move(memory_system *memory, sm_ports *ports, const traffic *moved,
     const bool mostly_stores = moved->sectors_out > moved->sectors_in;
     const passage took = pass_queues(memory, ports, moved, &found,
                                      mostly_stores && seen.last_wave ? LAST_WAVE_STORES : 1, now);
-    const double sent = MAX(took.accepted, took.linked);
+    const double sent = sent_ns(took);
     if (stores_piecemeal(memory, moved))
         memory->drained_at = MAX(memory->drained_at, now + sent + memory->card->dram_ns);
     return (delays){mostly_stores ? fmax(sent, spilled(memory, now)) : 0,

@@ -43,8 +43,9 @@ typedef struct {
     double unprefetched[BUFFER_COUNT]; // bytes that were loaded first, so a prefetch comes too late
     GHashTable *lines;                 // that have had strong accesses
     double rewrite_backlog, polled_at; // the mean that recent polls met there
-    double polls, polling_blocks; // so far: the most that each warp had under way at once, summed
-    double signal_miss_rate;      // at their first read
+    double polls;                      // the most that each warp has had under way at once, summed
+    double polling_blocks;             // that those warps were in
+    double signal_miss_rate;           // at their first read
 } memory_system;
 
 // What a warp's loads share the queues with.

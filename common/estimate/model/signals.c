@@ -1,7 +1,8 @@
 // Strong accesses: flags, tickets and status words. Each line serves them one after another, and
 // is held up by three things. A sector that was written while L2 lacked it must be merged with what
 // DRAM holds. L2 has two halves, so a sector that was just written must come from the half that
-// is its home. And the other half's copy is of no use while news of a write waits behind the data.
+// is its home. And polls wait while news of a write is behind the data, most of all from the far
+// half.
 #include "estimate/model/memory.h"
 
 #include <math.h>
@@ -19,11 +20,12 @@
 
 // The rest are fitted to lookbacks.
 #define POLL_EXTRA_NS 12.0 // over the lone read that the profile has, for one line
-#define FILL_SHARE 0.5     // of DRAM's latency: the line's first write has asked for it already
+#define FILL_SHARE 0.5     // of DRAM's latency: as a rule a write has asked for it already
 // Of `hit_share`, for the slowest of two lines, and more for each doubling.
 #define TWO_LINES_HITS 2.5
 #define DOUBLING_HITS 0.7
-#define REWRITE_DELAYS 0.6   // times the cube root of an SM's polls at once
+// A rewrite takes this many detours under load, times the cube root of an SM's polls at once.
+#define REWRITE_DELAYS 0.6
 #define LONGEST_REWRITES 2.0 // in `queue_ns`, times their square root
 #define MOST_SLOWING_POLLS 16.0
 #define NEAR_HALF_SHARE 0.25 // of the wait for rewrites

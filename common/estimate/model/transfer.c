@@ -5,11 +5,10 @@
 
 static double memset_ns(l2_cache *l2, double bytes) {
     const profile *card = l2->card;
-    l2_write_back(l2, 0, bytes);
+    const double written_back = l2_write_back(l2, 0, bytes);
     return (bytes <= SHORT_MEMSET_BYTES ? card->memset_ns + bytes / 1024 * card->memset_kb_ns
                                         : card->long_memset_ns) +
-           MAX(bytes / card->l2_write_gbps,
-               (bytes - most_dirty_bytes(card)) / card->dram_write_gbps);
+           MAX(bytes / card->l2_write_gbps, written_back / card->dram_write_gbps);
 }
 
 // In parts, since the limit moves from the link to DRAM as L2 fills with stores.

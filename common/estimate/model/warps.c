@@ -6,7 +6,7 @@
 
 #define FORGOTTEN_TOGETHER 16 // steps, at the least
 // A signal that takes longer than this many of DRAM's latencies is in a queue, which is no matter
-// of luck.
+// of luck. Fitted to lookbacks.
 #define MOST_VARYING_LATENCIES 6.0
 
 // Fitted to the tuning scans that fence.

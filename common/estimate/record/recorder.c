@@ -65,12 +65,14 @@ static void record_lines(const warp_in_block *who, const sim_effect *access, vis
     who->warp->last_load = who->warp->last_store = (access_outline){0};
 }
 
-// While a block waits for others, they write as much as all had read. So what it has touched is
-// twice as old in L2.
+// While a block waits for others, they write as much as all had read. So its lines grow older in L2
+// by all that it has brought in.
 static void age_while_waiting(recording *block) {
-    for (uint32_t i = 0; i < block->setup->warps && !block->has_polled; i++)
-        block->warps[i].clock.l2 *= 2;
+    if (block->has_polled)
+        return;
     block->has_polled = true;
+    for (uint32_t i = 0; i < block->setup->warps; i++)
+        block->warps[i].clock.l2 *= 2;
 }
 
 static void record_signal(const warp_in_block *who, const sim_effect *access, visit *made) {
