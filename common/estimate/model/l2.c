@@ -4,9 +4,16 @@
 
 #define POINTS 16
 
+// The part of each buffer that was used.
 typedef struct {
+    address_range ranges[BUFFER_LOST];
+} coverage;
+
+typedef struct {
+    coverage launch;
     address_range range;
     double density;                 // the share of its lines that were touched
+    bool in_runs;                   // of whole lines, and not in strides
     double first_clock, last_clock; // when it passed its first and its last address
 } sweep;
 
@@ -45,19 +52,42 @@ static double survival(const l2_cache *l2, double age) {
     return share_kept_by_l2(l2->card, age * l2->magnified);
 }
 
-// A sparse sweep has touched only some of the lines that a denser one wants.
-static double chance_held(const l2_cache *l2, double address, double density, double clock) {
+static coverage coverage_of(const footprint *launch) {
+    coverage made;
+    for (int i = 0; i < BUFFER_LOST; i++)
+        made.ranges[i] = launch->uses[i].touched;
+    return made;
+}
+
+// Returns the bytes that it then covers.
+static double widen_coverage(coverage *all, const coverage *more) {
+    double bytes = 0;
+    for (int i = 0; i < BUFFER_LOST; i++) {
+        widen_range(&all->ranges[i], more->ranges[i]);
+        bytes += extent(all->ranges[i]);
+    }
+    return bytes;
+}
+
+// A sparse sweep has touched only some of the lines that a denser one wants. Strides nest, but runs
+// meet by chance.
+static double chance_held(const l2_cache *l2, const footprint *next, double address, double density,
+                          double clock) {
     double held = 0;
     double untouched = 1;
+    coverage since = coverage_of(next);
     for (size_t i = l2->sweeps->len; i-- > 0 && untouched > 0;) {
         const sweep *earlier = &g_array_index(l2->sweeps, sweep, i);
+        // Traffic ages a line only as far as it is to different lines.
+        const double oldest = widen_coverage(&since, &earlier->launch);
         const double along = (address - (double)earlier->range.first) / extent(earlier->range);
         if (along < 0 || along > 1)
             continue;
         const double then =
             earlier->first_clock + along * (earlier->last_clock - earlier->first_clock);
-        const double share = untouched * MIN(1, earlier->density / density);
-        held += share * survival(l2, clock - then);
+        const double share =
+            untouched * MIN(1, earlier->density / (earlier->in_runs ? 1 : density));
+        held += share * survival(l2, fmin(clock - then, oldest));
         untouched -= share;
     }
     return held;
@@ -71,7 +101,7 @@ static double share_held(const l2_cache *l2, const footprint *next, int buffer,
     for (int point = 0; point < POINTS; point++) {
         const double along = (point + 0.5) / POINTS;
         const double progress = next->reversed[buffer] ? 1 - along : along;
-        held += chance_held(l2, (double)range.first + along * extent(range), density,
+        held += chance_held(l2, next, (double)range.first + along * extent(range), density,
                             l2->clock + progress * total_bytes(next));
     }
     return held / POINTS;
@@ -112,8 +142,12 @@ void l2_pass(l2_cache *l2, const footprint *done) {
     const double clocks[2] = {l2->clock, l2->clock + total_bytes(done)};
     for (int i = 0; i < BUFFER_LOST; i++) {
         const buffer_use *use = &done->uses[i];
-        const sweep added = {use->touched, distinct_bytes(use) / extent(use->touched),
-                             clocks[done->reversed[i]], clocks[!done->reversed[i]]};
+        const sweep added = {coverage_of(done),
+                             use->touched,
+                             distinct_bytes(use) / extent(use->touched),
+                             use->whole_lines > use->lines / 2,
+                             clocks[done->reversed[i]],
+                             clocks[!done->reversed[i]]};
         if (use->lines > 0)
             g_array_append_val(l2->sweeps, added);
     }

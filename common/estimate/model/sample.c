@@ -83,6 +83,7 @@ static void add_to_footprint(footprint *whole, const recording *block, double we
         sum->lines += use->lines * weight;
         sum->read_bytes += use->read_bytes * weight;
         sum->written_bytes += use->written_bytes * weight;
+        sum->whole_lines += use->whole_lines * weight;
         sum->partial_sectors += use->partial_sectors * weight;
         whole->block_span[i] += (double)(use->read.end - use->read.first) * share;
     }

@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+// The driver copies what is left of a page in a launch of its own, unless the copy is short.
+#define PAGE_BYTES 4096
+#define SHORT_COPY_BYTES (1 << 20)
+
 static double memset_ns(l2_cache *l2, double bytes) {
     const profile *card = l2->card;
     const double written_back = l2_write_back(l2, 0, bytes);
@@ -15,7 +19,8 @@ static double memset_ns(l2_cache *l2, double bytes) {
 static double copy_ns(l2_cache *l2, double bytes, double missed) {
     enum { PARTS = 32 };
     const profile *card = l2->card;
-    double ns = card->copy_ns;
+    const bool split = bytes > SHORT_COPY_BYTES && fmod(bytes, PAGE_BYTES) > 0;
+    double ns = (1 + split) * card->copy_ns;
     for (int i = 0; i < PARTS; i++) {
         const double written_back = l2_write_back(l2, missed / PARTS, bytes / PARTS);
         ns += fmax(link_ns(card, bytes, bytes, missed) / PARTS,

@@ -61,6 +61,7 @@ typedef struct {
 typedef struct {
     address_range touched, read;
     double lines, read_bytes, written_bytes;
+    double whole_lines;     // of which every word was written
     double partial_sectors; // written in part and never read, so that L2 must fetch the rest
 } buffer_use;
 

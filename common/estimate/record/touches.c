@@ -202,10 +202,12 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
             line->l1_sectors = 0;
         const buffer_kind counted = line->lost > 0 ? BUFFER_LOST : buffer;
         in->uses[counted].partial_sectors -= partial_sectors(line);
+        use->whole_lines -= line->written_words == UINT32_MAX;
         double bytes = loads ? read_line(card, line, each->words, made)
                              : write_line(card, line, each->words, merged, made);
         bytes *= line->lost > 0 ? line->lost : 1;
         in->uses[counted].partial_sectors += partial_sectors(line);
+        use->whole_lines += line->written_words == UINT32_MAX;
         (loads ? made->moved.read : made->moved.written)[counted] += (float)bytes;
         *(loads ? &in->uses[counted].read_bytes : &in->uses[counted].written_bytes) += bytes;
         widen_range(&use->touched, range);

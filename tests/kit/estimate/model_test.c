@@ -146,6 +146,15 @@ Test(model, long_straight_code_costs_no_more_than_its_issue) {
     near_measured("h100", "tuning/many-registers", SMALL, 0.06);
 }
 
+Test(model, a_long_copy_that_ends_within_a_page_costs_two_launches) {
+    near_measured("h200", "tuning/scan-then-copy", 3000001, 0.1);
+}
+
+Test(model, launches_that_each_take_other_runs_of_an_array_find_half_of_them_in_l2) {
+    near_measured("h200", "tuning/merged-halves", MEDIUM, 0.1);
+    near_measured("h200", "tuning/merged-halves", 4 * MEDIUM, 0.1);
+}
+
 // Its table has 4,128 bytes at this size.
 Test(model, a_memset_just_past_a_short_one_costs_a_launch) {
     near_measured("h100", "tuning/drawn-tickets", 1 << 18, 0.08);

@@ -1,5 +1,5 @@
 // Scans tiles of 512 x 4, then merges runs in pairs, a launch a level. Limit: DRAM, at each level.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 512, TILE = THREADS * 4;
 constexpr int MERGE_THREADS = 256, MERGE_ITEMS = TILE / MERGE_THREADS;
