@@ -7,7 +7,8 @@
 #define LOAD_WINDOW 4
 // Stores that L2 keeps slow signals too, up to this much of the reads' time. Fitted to lookbacks.
 #define STORES_PER_READ 0.3
-// With more time than this in writes for each in reads, the bus turns round less often.
+// With more time than this in writes for each in reads, the bus turns round less often. But a
+// copy is wholly mixed on any card.
 #define MIXED_WRITES 1.5
 // The profile's added latencies are for a block that waits for about this much at once.
 #define CURVE_BYTES 2048.0
@@ -19,7 +20,8 @@ static double mixed_write_ns(const profile *card, double bytes) {
 }
 
 static double write_ns(const profile *card, double bytes, double reads_ns, double writes_ns) {
-    const double mixed = MIN(1, MIXED_WRITES * reads_ns / MAX(writes_ns, 1));
+    const double in_a_copy = mixed_write_ns(card, card->dram_read_gbps);
+    const double mixed = fmin(1, MAX(MIXED_WRITES, in_a_copy) * reads_ns / MAX(writes_ns, 1));
     return mixed * mixed_write_ns(card, bytes) + (1 - mixed) * bytes / card->dram_write_gbps;
 }
 

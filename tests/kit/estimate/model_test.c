@@ -122,6 +122,13 @@ Test(model, narrow_blocks_wait_less_for_a_loaded_dram) {
     near_measured("h200", "tuning/oversized-shared", LARGE, 0.05);
 }
 
+Test(model, the_runtime_copies_at_its_own_rate_whatever_a_kernel_reaches) {
+    profile card = recorded_card_load("h100").card;
+    const double before = copy_microseconds(&card, LARGE, 2 * sizeof(float));
+    card.dram_copy_gbps /= 2;
+    cr_expect_float_eq(copy_microseconds(&card, LARGE, 2 * sizeof(float)), before, 0.03 * before);
+}
+
 Test(model, a_copy_is_limited_by_the_link_in_l2_and_by_dram_beyond_it) {
     const recorded_card recorded = recorded_card_load("h100");
     for (size_t n = MEDIUM; n <= LARGE; n *= 2) {
