@@ -26,7 +26,12 @@ char *file_read(const char *path, size_t limit, size_t *size) {
     return bytes;
 }
 
+// Anything but a regular file is refused, since root could replace even /dev/null.
 bool file_write(const char *path, const void *bytes, size_t size) {
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !file_exists(path)) {
+        errno = dir_exists(path) ? EISDIR : EINVAL;
+        return false;
+    }
     g_autofree char *parent = g_path_get_dirname(path);
     const GFileSetContentsFlags whole_or_not =
         G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;

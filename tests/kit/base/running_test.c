@@ -91,11 +91,12 @@ Test(running, jobs_wait_for_their_prerequisites_and_are_delivered_in_order) {
     cr_assert(delivered == JOB_COUNT && faults == 0);
 }
 
-Test(running, only_regular_files_within_the_limit_are_read) {
+Test(running, only_regular_files_are_replaced_or_read_within_the_limit) {
     write_file("deep/er/file", "12345");
     cr_assert(!file_read("deep/er/file", 4, NULL) && errno == EFBIG);
     cr_assert_str_eq(file_read("deep/er/file", 5, NULL), "12345");
     cr_assert(mkfifo("pipe", 0600) == 0 && !file_read("pipe", 5, NULL));
+    cr_assert(!file_write_text("pipe", "text") && !file_exists("pipe"));
     cr_assert(!file_read("/dev/zero", 5, NULL));
     cr_assert(!file_read("deep", 5, NULL) && errno == EISDIR);
 }
