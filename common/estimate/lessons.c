@@ -182,8 +182,6 @@ static void estimate_subject(session *s, const subject *scan) {
         estimate_reference(s, scan, s->run.count - first_row);
         print_largest(s, scan, &largest);
     }
-    for (const result_row *row = s->run.rows + first_row; row < s->run.rows + s->run.count; row++)
-        add_time(&s->history, row->name, row->n, row->time);
     if (next.message) {
         print_failure(s, scan, &next);
         scan_estimate_free(&next);
@@ -217,6 +215,8 @@ static void print_sizes(const session *s, const subject *subjects, size_t count,
         printf(" %9s", size_name_of(s->sizes->items[i]).text);
     for (const subject *each = subjects; each < subjects + count; each++) {
         print_times(s, &s->run, each->name, each->name);
+        if (results_find(&s->run, each->name, s->sizes->items[0]))
+            print_times(s, &s->history, each->name, "  your last run");
         if (with_reference)
             print_times(s, &s->reference, each->name, "  the reference");
         g_autofree char *copy = peer_row_name(each->name, NAME_COPY, NULL);
@@ -277,6 +277,8 @@ static bool finish(session *s, const settings *given, const subject *subjects, s
         add_copies(s, &subjects[i]);
     if (s->sizes->count > 1)
         print_sizes(s, subjects, count, !settings_choose_reference(given));
+    for (const result_row *row = s->run.rows; row < s->run.rows + s->run.count; row++)
+        add_time(&s->history, row->name, row->n, row->time);
     s->run.facts[FACT_GPU] = g_strdup(s->card->gpu);
     s->run.facts[FACT_CODE] =
         g_strdup(settings_choose_reference(given) ? CODE_SOLUTIONS : CODE_STUDENT);

@@ -63,11 +63,18 @@ void measure_sm(const stopwatch *watch, profile *card) {
     card->sector_out_cycles = request_cycles(watch, card, JOB_WRITE, 1 << 20, 16, 16) / 16;
 }
 
-static double handover_ns(const stopwatch *watch, job_kind kind) {
-    enum { BLOCKS = 512 };
-    return (time_cold(watch, (job){kind, 2 * BLOCKS, 1}) -
-            time_cold(watch, (job){kind, BLOCKS, 1})) /
-           BLOCKS;
+static double each_block_ns(const stopwatch *watch, job timed) {
+    const double once = time_cold(watch, timed);
+    const unsigned blocks = timed.blocks;
+    timed.blocks *= 2;
+    return (time_cold(watch, timed) - once) / blocks;
+}
+
+static double fence_ns(const stopwatch *watch, size_t window) {
+    job atomics = {JOB_FENCED_ATOMIC, 1, 1, 0, window, ODD_STRIDE};
+    const double fenced = repeat_ns(watch, atomics, true);
+    atomics.reads_only = true;
+    return fenced - repeat_ns(watch, atomics, true);
 }
 
 static double fence_crowding_ns(const stopwatch *watch, const profile *card) {
@@ -89,16 +96,9 @@ void measure_signals(const stopwatch *watch, profile *card) {
                             repeat_ns(watch, (job){JOB_ATOMIC, 1, 1, 0, window, ODD_STRIDE}, true));
     card->poll_ns = repeat_ns(watch, (job){JOB_STRONG_LOAD, crowd, 1}, true) / crowd;
     card->atomic_ns = repeat_ns(watch, (job){JOB_ATOMIC, crowd, 1, 8}, true) / crowd;
-    card->handover_ns = handover_ns(watch, JOB_CHAIN);
-    card->fence_ns = handover_ns(watch, JOB_FENCED_CHAIN) - card->handover_ns;
+    card->handover_ns = each_block_ns(watch, (job){JOB_CHAIN, 512, 1});
+    card->fence_ns = fence_ns(watch, window);
     card->fence_crowding_ns = fence_crowding_ns(watch, card);
-}
-
-static double each_block_ns(const stopwatch *watch, job timed) {
-    const double once = time_cold(watch, timed);
-    const unsigned blocks = timed.blocks;
-    timed.blocks *= 2;
-    return (time_cold(watch, timed) - once) / blocks;
 }
 
 // From one launch, and a straight line through the times of 2 to 13 in a row.

@@ -34,6 +34,14 @@ static __device__ void idle(unsigned cycles) {
         continue;
 }
 
+// On some cards a fence costs less after a read than after a write, and least after nothing.
+static __device__ unsigned read_and_fence(unsigned *flag, const job &wanted) {
+    const unsigned found = atomicOr(flag, wanted.width);
+    if (found == wanted.reads_only) // the flag is 0, and so the fence waits for its value
+        __threadfence();
+    return found;
+}
+
 // The pauses are uneven, up to 1,024 cycles, so that the blocks of an SM fall out of step.
 static __device__ void fence_and_pause(unsigned *flags, unsigned turn) {
     store_strong(flags + blockIdx.x * LINE_WORDS, 0);
@@ -78,6 +86,8 @@ static __global__ void __launch_bounds__(1024) repeat(job wanted, job_buffers wi
                 __syncthreads();
             else if (KIND == JOB_FENCE)
                 fence_and_pause(flags, round * REPEATS_PER_ROUND + i);
+            else if (KIND == JOB_FENCED_ATOMIC)
+                zero = read_and_fence(flags + at + zero, wanted);
             else if (KIND == JOB_CACHED_LOAD)
                 zero = __ldca(flags + at + zero);
             else if (KIND == JOB_STRONG_LOAD)
@@ -107,12 +117,10 @@ static __global__ void __launch_bounds__(1024) stream(job wanted, job_buffers wi
         *with.flags = 0;
 }
 
-static __global__ void chain(job wanted, job_buffers with) {
+static __global__ void chain(job, job_buffers with) {
     unsigned *const own = (unsigned *)with.flags + blockIdx.x * LINE_WORDS;
     for (int polls = 0; blockIdx.x > 0 && polls < MOST_POLLS && !load_strong(own - LINE_WORDS);)
         polls++;
-    if (wanted.kind == JOB_FENCED_CHAIN)
-        __threadfence();
     store_strong(own, 1);
 }
 
@@ -183,6 +191,7 @@ static kernel *kernel_for(const job *wanted) {
         REPEAT(JOB_CACHED_LOAD);
         REPEAT(JOB_STRONG_LOAD);
         REPEAT(JOB_ATOMIC);
+        REPEAT(JOB_FENCED_ATOMIC);
         STREAM(JOB_READ);
         STREAM(JOB_READ_L1);
         STREAM(JOB_WRITE);
@@ -191,7 +200,6 @@ static kernel *kernel_for(const job *wanted) {
     case JOB_TOUCH:
         return touch;
     case JOB_CHAIN:
-    case JOB_FENCED_CHAIN:
         return chain;
     case JOB_TILES:
         if (wanted->width > sizeof(uint4))

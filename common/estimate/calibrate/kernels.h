@@ -32,6 +32,7 @@ typedef enum {
     JOB_CACHED_LOAD, // these move on by `stride`, within `bytes`
     JOB_STRONG_LOAD,
     JOB_ATOMIC,
+    JOB_FENCED_ATOMIC, // with no fence if `reads_only`
 
     // Each thread moves one `width` a round, `stride` after its neighbour's, within `bytes`.
     JOB_READ,
@@ -39,9 +40,8 @@ typedef enum {
     JOB_WRITE,
 
     JOB_CHAIN, // each block waits for a flag from the one before
-    JOB_FENCED_CHAIN,
-    JOB_TILES // each block reads `width` a thread, of `bytes` in all, and writes it unless
-              // `reads_only`
+    JOB_TILES  // each block reads `width` a thread, of `bytes` in all, and writes it unless
+               // `reads_only`
 } job_kind;
 
 typedef struct {

@@ -97,6 +97,8 @@ static inline uint32_t first_anchor(const machine_code *code, uint32_t ptx_line)
 }
 
 bool is_in_loop(const machine_code *code, uint32_t ptx_line);
+// Whether a warp has one load's result before it makes another that the PTX runs after it.
+bool is_awaited_before(const machine_code *code, uint32_t load, uint32_t later_load);
 
 #define TO_THE_EXIT 0
 

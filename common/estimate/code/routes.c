@@ -118,6 +118,16 @@ bool is_in_loop(const machine_code *code, uint32_t ptx_line) {
     return false;
 }
 
+bool is_awaited_before(const machine_code *code, uint32_t load, uint32_t later_load) {
+    const machine_instruction *at = code->instructions;
+    if (later_load <= load) // a loop has come round, or ptxas has swapped them
+        return at[later_load].ptx_line <= at[load].ptx_line;
+    for (uint32_t i = load + 1; i <= later_load; i++)
+        if (at[i].waits & at[load].writes)
+            return true;
+    return false;
+}
+
 // 0 if a route for this line can't end in the stretch.
 static uint32_t merit(const machine_code *code, uint32_t index, uint32_t ptx_line) {
     const stretch *end = stretch_at(code, index);

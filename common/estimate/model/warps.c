@@ -9,10 +9,11 @@
 // of luck. Fitted to lookbacks.
 #define MOST_VARYING_LATENCIES 6.0
 
-// Fitted to the tuning scans that fence.
+// From the fences of a kernel that copies tiles.
 #define IDLE_STORE_SHARE 0.1
-#define LOADED_STORE_SHARE 0.8
-#define MOST_FENCE_CROWDING 0.5 // of a lone fence's time: past that they go together
+#define LOADED_STORE_SHARE 0.2
+#define CROWDING_AMONG_LOADS 1.5 // times that of bare fences, which the profile has
+#define MOST_FENCE_CROWDING 0.5  // of a lone fence's time: past that they go together
 
 // ---- Signals ----
 
@@ -91,6 +92,7 @@ static double run_signal(timeline *t, warp *who, const step *access, double now)
         memory_congestion(t->memory, &who->block->sm->ports, now);
     who->question = access->question;
     who->asked_at = now;
+    who->answer_ns = access->loads ? latency : who->answer_ns;
     const bool wrote = who->live && recording_extend(who->block->source.live, who->index).wrote;
     if (access->kind == STEP_PUBLISH)
         who->stored_at = fmax(who->stored_at, now + latency + store_ns(t, now));
@@ -131,8 +133,8 @@ static double fence_ns(timeline *t, multiprocessor *sm, double now) {
     const double others = sm->fences * exp((sm->fenced_at - now) / alone);
     sm->fences = others + 1;
     sm->fenced_at = now;
-    return alone *
-           (1 + MIN(others * card->fence_crowding_ns / card->fence_ns, MOST_FENCE_CROWDING));
+    const double crowding = others * CROWDING_AMONG_LOADS * card->fence_crowding_ns;
+    return alone * (1 + MIN(crowding / card->fence_ns, MOST_FENCE_CROWDING));
 }
 
 static delays move_data(timeline *t, warp *who, const step *done, double now) {
@@ -146,7 +148,10 @@ static delays move_data(timeline *t, warp *who, const step *done, double now) {
     seen.block_bytes = who->sectors * t->block_warps * SECTOR_BYTES;
     seen.coming_sectors = who->sectors * (double)t->yet_to_load;
     seen.last_wave = t->all_started;
-    return memory_move(t->memory, &who->block->sm->ports, &done->moved, now, seen);
+    delays took = memory_move(t->memory, &who->block->sm->ports, &done->moved, now, seen);
+    if (done->moved.beside_flag) // it joins the queue that the poll was in
+        took.latency = fmax(took.latency, who->answer_ns);
+    return took;
 }
 
 static delays use_memory(timeline *t, warp *who, const step *done, double now) {

@@ -29,6 +29,7 @@ typedef struct {
     float stored_sectors;          // those of the second that carry data
     // What the block touches for the first time, in bytes of DRAM should L2 lack it.
     float read[BUFFER_COUNT], written[BUFFER_COUNT];
+    bool beside_flag; // it reads the line that its warp last polled
 } traffic;
 
 typedef enum {
@@ -90,6 +91,7 @@ typedef struct {
     double weight;               // how many blocks the one now running stands for
     double (*costs)[COST_COUNT]; // by PTX line
     uint64_t instructions;       // of PTX, run so far
+    uint64_t last_block;         // to have been started
     // If set, it hears of each strong access to global memory beforehand.
     void (*on_signal)(const sim_effect *effect, void *context);
     void *context;
@@ -117,6 +119,7 @@ typedef struct {
     uint32_t deeds; // barriers, and weak accesses to global memory
     line_clock clock;
     access_outline last_load, last_store;
+    uint64_t polled_line; // by its last strong read
 } warp_record;
 
 struct recording {
@@ -124,7 +127,9 @@ struct recording {
     sim_block *running; // NULL once all its warps have ended
     uint64_t serial;
     uint32_t live_warps;
-    bool counts_barriers; // one of them is for only some of its threads
+    uint32_t common_lines; // that it has found in L1, from other blocks
+    bool counts_barriers;  // one of them is for only some of its threads
+    bool after_gap; // enough blocks for all the SMs lie between it and the one recorded before
     bool has_polled;
     buffer_use uses[BUFFER_COUNT];
     warp_record warps[MOST_WARPS];

@@ -9,6 +9,9 @@
 #define WORD_BYTES 4
 #define SECTOR_WORDS (SECTOR_BYTES / WORD_BYTES)
 #define REMEMBERED_LINES (1 << 19) // of each buffer: the tiles of all the live blocks fit
+// What half a line costs of a lone read, if the other half has come already. From kernels that walk
+// runs in pieces.
+#define LATE_HALF_SHARE 0.75
 
 typedef struct {
     uint64_t block, line;
@@ -17,6 +20,8 @@ typedef struct {
     float lost; // see share_lost
     uint8_t l1_sectors, read_sectors;
     uint8_t leaving_sectors; // of the last store, which the next may join
+    uint8_t first_reader;    // a warp, or MOST_WARPS
+    uint32_t first_load;     // its position
 } line_memory;
 
 buffer_kind buffer_at(const address_range *buffers, uint64_t address) {
@@ -72,9 +77,12 @@ unsigned sectors_among(uint32_t words) {
 }
 
 // DRAM is read two sectors at a time.
+static int pairs_of(unsigned sectors) {
+    return !!(sectors & 3) + !!(sectors & 12);
+}
+
 static double read_cost(const profile *card, unsigned sectors) {
-    const int pairs = !!(sectors & 3) + !!(sectors & 12);
-    return sectors ? MAX(2.0 * SECTOR_BYTES * pairs, card->lone_read_bytes) : 0;
+    return sectors ? MAX(2.0 * SECTOR_BYTES * pairs_of(sectors), card->lone_read_bytes) : 0;
 }
 
 static double write_cost(const profile *card, uint32_t words) {
@@ -105,6 +113,15 @@ static line_memory *memory_for(const recording *in, buffer_kind buffer, uint64_t
     return &lines[buffer][(line + line / REMEMBERED_LINES * 1021) % REMEMBERED_LINES];
 }
 
+// A line that the sampled block before a gap has read too, as in a table of totals, is read by
+// those in the gap as well. So it is in L1, as long as all such lines fit.
+static uint8_t common_sectors(recording *in, const line_memory *earlier, uint64_t line) {
+    if (!in->after_gap || earlier->block != in->serial - 1 || earlier->line != line ||
+        earlier->written_words || in->has_polled)
+        return 0;
+    return ++in->common_lines * LINE_BYTES <= in->setup->l1_bytes ? earlier->read_sectors : 0;
+}
+
 static line_memory *recall(recording *in, buffer_kind buffer, uint64_t line, line_clock *clock,
                            bool at_once) {
     line_memory *found = memory_for(in, buffer, line);
@@ -113,7 +130,9 @@ static line_memory *recall(recording *in, buffer_kind buffer, uint64_t line, lin
         found->touched = *clock;
     const float lost = known ? share_lost(in->setup, found, clock->l2) : 0;
     if (!known || lost > 0) {
-        *found = (line_memory){in->serial, line, .lost = lost};
+        const uint8_t common = common_sectors(in, found, line);
+        *found = (line_memory){in->serial, line,   .lost = lost,
+                               common,     common, .first_reader = MOST_WARPS};
         *clock = (line_clock){clock->l1 + 1, clock->l2 + 1};
         in->uses[buffer].lines++;
     } else if (fabsf(clock->l1 - found->touched.l1) * in->setup->sm_warps * LINE_BYTES >
@@ -123,6 +142,22 @@ static line_memory *recall(recording *in, buffer_kind buffer, uint64_t line, lin
     }
     found->touched = *clock;
     return found;
+}
+
+// The halves of a line share one visit to DRAM, unless a warp waits for one before it asks for the
+// other. Returns what that costs on top.
+static double late_half_bytes(const launch_setup *in, line_memory *line, uint32_t words,
+                              uint8_t warp, uint32_t position) {
+    const unsigned before = line->read_sectors, after = before | sector_mask(words);
+    if (!before) {
+        line->first_reader = warp;
+        line->first_load = position;
+    }
+    if (!before || pairs_of(after) == pairs_of(before) || line->first_reader != warp ||
+        !is_awaited_before(in->code, line->first_load, position))
+        return 0;
+    const double together = read_cost(in->card, after) - read_cost(in->card, before);
+    return MAX(LATE_HALF_SHARE * in->card->lone_read_bytes - together, 0);
 }
 
 static double read_line(const profile *card, line_memory *line, uint32_t words, visit *made) {
@@ -203,6 +238,9 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
         const buffer_kind counted = line->lost > 0 ? BUFFER_LOST : buffer;
         in->uses[counted].partial_sectors -= partial_sectors(line);
         use->whole_lines -= line->written_words == UINT32_MAX;
+        if (loads && counted == buffer)
+            made->moved.read[buffer] += (float)late_half_bytes(in->setup, line, each->words,
+                                                               warp - in->warps, made->position);
         double bytes = loads ? read_line(card, line, each->words, made)
                              : write_line(card, line, each->words, merged, made);
         bytes *= line->lost > 0 ? line->lost : 1;

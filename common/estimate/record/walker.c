@@ -95,6 +95,7 @@ static void add_traffic(traffic *to, const traffic *more) {
     to->sectors_in += more->sectors_in;
     to->sectors_out += more->sectors_out;
     to->stored_sectors += more->stored_sectors;
+    to->beside_flag |= more->beside_flag;
     for (int i = 0; i < BUFFER_COUNT; i++) {
         to->read[i] += more->read[i];
         to->written[i] += more->written[i];

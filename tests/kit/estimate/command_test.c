@@ -33,6 +33,8 @@ Test(command, a_student_goes_from_no_time_to_a_change_since_the_last_run) {
         succeeds("sed -i 's/THREADS 256/THREADS 32/' lessons/01-naive/naive_scan.cuh && " ESTIMATE);
     cr_expect(g_regex_match_simple("your last run .* us: this is .*x slower", output, 0, 0), "%s",
               output);
+    cr_expect(g_regex_match_simple("\n  your last run +[0-9.]+ +[0-9.]+\n", output, 0, 0), "%s",
+              output);
 
     results run;
     cr_assert(results_read("build/estimate.csv", &run));

@@ -95,6 +95,18 @@ Test(model, fences_of_one_sm_delay_each_other) {
     near_measured("h100", "tuning/atomic-flag-lookback", MEDIUM, 0.16);
 }
 
+Test(model, a_value_beside_a_crowded_flag_waits_in_its_queue) {
+    near_measured("h100", "tuning/one-turnstile", 2 * MEDIUM, 0.12);
+}
+
+Test(model, totals_that_every_block_reads_are_in_l1) {
+    near_measured("h200", "tuning/resummed-totals", LARGE, 0.05);
+}
+
+Test(model, half_a_line_that_is_read_late_goes_to_dram_by_itself) {
+    near_measured("h200", "tuning/eight-lane-teams", LARGE, 0.1);
+}
+
 Test(model, loads_that_ptxas_hoists_past_branches_overlap) {
     near_measured("h100", "tuning/sum-first-lookback", 1 << 17, 0.1);
 }
