@@ -182,7 +182,7 @@ static void scale_up(launch_estimate *made, const launch_estimate *small,
     const double busy_ns = small->ns - straggles * small->straggling_ns;
     const double work_ns = busy_ns - launch_ns;
     double growing_ns = work_ns;
-    if (half && half->ns > 0 && half->blocks == small->blocks)
+    if (half && half->ns > 0)
         growing_ns = CLAMP(2 * (busy_ns - (half->ns - straggles * half->straggling_ns)),
                            LEAST_GROWING * work_ns, work_ns);
     const uint64_t blocks = made->blocks;

@@ -43,6 +43,8 @@ void dram_ask(memory_system *memory, double read_bytes, double written_bytes, do
     memory->recent_writes = memory->recent_writes * kept + writes;
     memory->recent_stores = memory->recent_stores * kept + mixed_write_ns(card, stored);
     memory->recent_at = now;
+    memory->all_reads += reads;
+    memory->all_writes += writes;
     memory->fetched_bytes += read;
     memory->stored_bytes += stored;
     enqueue(&memory->dram, now, reads + writes);
@@ -88,13 +90,19 @@ static double delay_with(const memory_system *memory, double writes, double now)
            (1 - like_a_copy) * along_curve(reading, load);
 }
 
+// Reads push dirty lines out of L2 too. So they meet writes even if blocks store in rare bursts.
+static double writes_met(const memory_system *memory) {
+    const double writes_per_read = memory->all_writes / MAX(memory->all_reads, 1);
+    return MAX(memory->recent_writes, memory->recent_reads * writes_per_read);
+}
+
 static double loaded_delay(const memory_system *memory, double now) {
-    return delay_with(memory, memory->recent_writes, now);
+    return delay_with(memory, writes_met(memory), now);
 }
 
 double dram_signal_delay(const memory_system *memory, double now) {
     const double stores = MIN(memory->recent_stores, STORES_PER_READ * memory->recent_reads);
-    return delay_with(memory, MAX(stores, memory->recent_writes), now);
+    return delay_with(memory, MAX(stores, writes_met(memory)), now);
 }
 
 double dram_latency(const memory_system *memory, double now) {

@@ -123,6 +123,15 @@ static double fetch_rate(const l2_cache *l2, const buffer_use *use) {
                  1);
 }
 
+// Of a buffer's lines in L2. A store to such a line costs DRAM nothing more. It is squared, since a
+// sweep starts with the oldest lines, which are written back first.
+static double share_dirty(const l2_cache *l2, int buffer) {
+    double written = 0;
+    for (int i = 0; i < BUFFER_LOST; i++)
+        written += extent(l2->written[i]) * l2->magnified;
+    return l2->written[buffer].end > 0 ? pow(MIN(1, l2->dirty_bytes / written), 2) : 0;
+}
+
 miss_rates l2_miss_rates(const l2_cache *l2, const footprint *next) {
     miss_rates rates = {.read[BUFFER_LOST] = 1, .written[BUFFER_LOST] = 1};
     for (int i = 0; i < BUFFER_LOST; i++) {
@@ -131,9 +140,10 @@ miss_rates l2_miss_rates(const l2_cache *l2, const footprint *next) {
             rates.read[i] = read_miss_rate(l2, next, i);
         if (use->touched.end == 0 || use->written_bytes == 0)
             continue;
-        rates.written[i] = MIN(1, extent(use->touched) / use->written_bytes);
-        rates.fetched[i] =
-            rates.written[i] * fetch_rate(l2, use) * (1 - share_held(l2, next, i, use->touched));
+        const double first_writes = MIN(1, extent(use->touched) / use->written_bytes);
+        const double held = share_held(l2, next, i, use->touched);
+        rates.written[i] = first_writes * (1 - held * share_dirty(l2, i));
+        rates.fetched[i] = first_writes * fetch_rate(l2, use) * (1 - held);
     }
     return rates;
 }
@@ -148,6 +158,8 @@ void l2_pass(l2_cache *l2, const footprint *done) {
                              use->whole_lines > use->lines / 2,
                              clocks[done->reversed[i]],
                              clocks[!done->reversed[i]]};
+        if (use->written_bytes > 0)
+            widen_range(&l2->written[i], use->touched);
         if (use->lines > 0)
             g_array_append_val(l2->sweeps, added);
     }

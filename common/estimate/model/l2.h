@@ -22,7 +22,8 @@ typedef struct {
     double magnified; // the size that this run stands for, over its own
     double clock;     // the bytes that have passed through
     double dirty_bytes;
-    double only_read_bytes; // that came in of late with no stores among them
+    double only_read_bytes;             // that came in of late with no stores among them
+    address_range written[BUFFER_LOST]; // by all the launches so far
     GArray *sweeps;
 } l2_cache;
 

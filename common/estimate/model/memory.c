@@ -92,10 +92,12 @@ static double spilled(const memory_system *memory, double now) {
     return memory->card->spill * MAX(dram_backlog(memory, now) - memory->card->queue_ns, 0);
 }
 
+// What DRAM has yet to deliver is not in the way on the link.
 double memory_congestion(const memory_system *memory, const sm_ports *ports, double now) {
+    const double link_free_at = memory->link.free_at - dram_backlog(memory, now);
     const double free_at =
         MAX(MAX(ports->out.free_at, ports->in.free_at),
-            MAX(MAX(memory->link.free_at, memory->l2_out.free_at), memory->l2_in.free_at));
+            MAX(MAX(link_free_at, memory->l2_out.free_at), memory->l2_in.free_at));
     return MAX(free_at - now, spilled(memory, now));
 }
 

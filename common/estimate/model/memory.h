@@ -32,6 +32,7 @@ typedef struct {
     queue link; // between the halves of L2, which stores and first reads share
     // Nanoseconds of DRAM's work, fading. The stores are what it would be if L2 kept none.
     double recent_reads, recent_writes, recent_stores, recent_at;
+    double all_reads, all_writes;       // the same, unfaded
     double fetched_bytes, stored_bytes; // by the whole GPU
     double dirty_before;                // L2's dirty_bytes at the start
     struct {

@@ -24,6 +24,7 @@ typedef struct {
     GArray *changes;
     size_t earlier_changes; // before the latest block's
     uint64_t next_block, reads, longest;
+    uint64_t farthest[BUFFER_OTHER]; // the latest block to have reached further into each
     bool is_last, may_all_wait;
 } sampler;
 
@@ -118,6 +119,9 @@ static recording *record(sampler *self, uint64_t index, double weight) {
     self->longest = MAX(self->longest, length);
     self->taken.instructions += (double)length * weight;
     self->taken.weight += weight;
+    for (int i = 0; i < BUFFER_OTHER; i++)
+        if (block->uses[i].touched.end > self->taken.used.uses[i].touched.end)
+            self->farthest[i] = index;
     if (self->taken.last_is_long)
         add_to_footprint(&self->taken.after, block, 1, 1);
     else
@@ -146,6 +150,22 @@ static void record_parts(sampler *self, uint64_t block_instructions) {
         const uint64_t chosen =
             part_start(taken, i) + (i > 0 ? MIN(size / 2 + i % 2, size - 1) : 0);
         taken->parts[i] = record(self, chosen, (double)size);
+    }
+}
+
+// A fixed grid's last block may have no work. Then those between it and the last sampled one go on
+// where that left off, and don't touch the same lines again.
+static void extend_to_idle_end(sampler *self) {
+    for (int i = 0; i < BUFFER_OTHER; i++) {
+        buffer_use *use = &self->taken.used.uses[i];
+        if (self->taken.last->uses[i].touched.end > 0 || self->farthest[i] == 0)
+            continue;
+        const uint64_t each = (use->touched.end - use->touched.first) / (self->farthest[i] + 1);
+        const uint64_t end =
+            MIN(use->touched.first + each * self->taken.blocks, self->setup->buffers[i].end);
+        if (use->read.end == use->touched.end)
+            use->read.end = MAX(use->read.end, end);
+        use->touched.end = MAX(use->touched.end, end);
     }
 }
 
@@ -183,6 +203,8 @@ sample take_sample(launch_setup *in, uint64_t blocks, uint64_t wave) {
         record_parts(&self, in->instructions);
     if (taken->end == SAMPLE_TAKEN && blocks > 1)
         taken->last = record(&self, blocks - 1, 1);
+    if (taken->end == SAMPLE_TAKEN && taken->last)
+        extend_to_idle_end(&self);
     if (taken->end == SAMPLE_TAKEN && only_clears(&self))
         run_clearing_blocks(&self);
     if (taken->end == SAMPLE_SIGNALS)

@@ -23,9 +23,9 @@
 #define FILL_SHARE 0.5     // of DRAM's latency: as a rule a write has asked for it already
 // Of `hit_share`, for the slowest of two lines, and more for each doubling.
 #define TWO_LINES_HITS 2.5
-#define DOUBLING_HITS 0.7
+#define DOUBLING_HITS 0.55
 // A rewrite takes this many detours under load, times the cube root of an SM's polls at once.
-#define REWRITE_DELAYS 0.6
+#define REWRITE_DELAYS 0.64
 #define LONGEST_REWRITES 2.0 // in `queue_ns`, times their square root
 #define MOST_SLOWING_POLLS 16.0
 #define NEAR_HALF_SHARE 0.25 // of the wait for rewrites

@@ -28,8 +28,8 @@ typedef struct {
     double loaded_at[SCOREBOARDS], last_loaded_at;
     uint8_t signalled;          // scoreboards that a strong read holds
     uint64_t question;          // the last strong read
-    double asked_at, answer_ns; // when it was made, and how long it took
-    double stored_at;           // when L2 has all its stores
+    double asked_at, stored_at; // the last: when L2 has all its stores
+    double atomic_ns;           // that its last one took
     double waits[WAIT_COUNT];   // since its last barrier
 } warp;
 

@@ -92,7 +92,7 @@ static double run_signal(timeline *t, warp *who, const step *access, double now)
         memory_congestion(t->memory, &who->block->sm->ports, now);
     who->question = access->question;
     who->asked_at = now;
-    who->answer_ns = access->loads ? latency : who->answer_ns;
+    who->atomic_ns = access->kind == STEP_ATOMIC ? latency : who->atomic_ns;
     const bool wrote = who->live && recording_extend(who->block->source.live, who->index).wrote;
     if (access->kind == STEP_PUBLISH)
         who->stored_at = fmax(who->stored_at, now + latency + store_ns(t, now));
@@ -125,11 +125,13 @@ static void note_loads(warp *who, const step *done, double arrives_at) {
         done->kind >= STEP_POLL ? who->signalled | done->loads : who->signalled & ~done->loads;
 }
 
-// A fence meets the queues on its way to L2 and back, and waits for the others of its SM.
+// A fence meets the queues on each of its trips to L2, and waits for the others of its SM.
 static double fence_ns(timeline *t, multiprocessor *sm, double now) {
     const profile *card = t->card;
-    const double alone = card->fence_ns + card->hit_share * dram_signal_delay(t->memory, now) +
-                         2 * memory_congestion(t->memory, &sm->ports, now);
+    const double trips = card->fence_ns / card->l2_near_ns;
+    const double queued = card->hit_share * dram_signal_delay(t->memory, now) / 2 +
+                          memory_congestion(t->memory, &sm->ports, now);
+    const double alone = card->fence_ns + trips * queued;
     const double others = sm->fences * exp((sm->fenced_at - now) / alone);
     sm->fences = others + 1;
     sm->fenced_at = now;
@@ -149,8 +151,8 @@ static delays move_data(timeline *t, warp *who, const step *done, double now) {
     seen.coming_sectors = who->sectors * (double)t->yet_to_load;
     seen.last_wave = t->all_started;
     delays took = memory_move(t->memory, &who->block->sm->ports, &done->moved, now, seen);
-    if (done->moved.beside_flag) // it joins the queue that the poll was in
-        took.latency = fmax(took.latency, who->answer_ns);
+    if (done->moved.beside_flag) // it joins the queue that the atomic was in
+        took.latency = fmax(took.latency, who->atomic_ns);
     return took;
 }
 

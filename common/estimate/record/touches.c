@@ -85,8 +85,10 @@ static double read_cost(const profile *card, unsigned sectors) {
     return sectors ? MAX(2.0 * SECTOR_BYTES * pairs_of(sectors), card->lone_read_bytes) : 0;
 }
 
+// A lone write may cost more than a line, but the line that it grows into must not.
 static double write_cost(const profile *card, uint32_t words) {
-    return words ? MAX((double)SECTOR_BYTES * sectors_among(words), card->lone_write_bytes) : 0;
+    const double least = MIN(card->lone_write_bytes, LINE_BYTES);
+    return words ? MAX((double)SECTOR_BYTES * sectors_among(words), least) : 0;
 }
 
 static int partial_sectors(const line_memory *of) {

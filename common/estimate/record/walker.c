@@ -8,7 +8,7 @@
 #include <string.h>
 
 // Steps are cut so that the warps of a scheduler take turns.
-#define MOST_STEP_INSTRUCTIONS 48
+#define MOST_STEP_INSTRUCTIONS 16
 
 // The instructions that a taken branch leaps over.
 typedef struct {

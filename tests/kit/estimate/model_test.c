@@ -107,6 +107,22 @@ Test(model, half_a_line_that_is_read_late_goes_to_dram_by_itself) {
     near_measured("h200", "tuning/eight-lane-teams", LARGE, 0.1);
 }
 
+Test(model, reads_meet_writes_though_blocks_store_in_rare_bursts) {
+    near_measured("h100", "tuning/huge-shared-tile", 1 << 25, 0.09);
+}
+
+Test(model, a_grid_whose_last_block_is_idle_still_reads_from_dram) {
+    near_measured("h100", "tuning/fixed-uneven-grid", 100000000, 0.1);
+}
+
+Test(model, a_store_to_a_dirty_line_costs_dram_nothing_more) {
+    near_measured("h100", "tuning/merged-halves", MEDIUM, 0.06);
+}
+
+Test(model, a_whole_line_costs_no_more_than_its_bytes) {
+    near_measured("h200", "06-decoupled-lookback", LARGE, 0.03);
+}
+
 Test(model, loads_that_ptxas_hoists_past_branches_overlap) {
     near_measured("h100", "tuning/sum-first-lookback", 1 << 17, 0.1);
 }

@@ -1,6 +1,6 @@
 // Lesson 2: 256 threads loop over Blelloch's pairs in a padded tile of 2,048. Limit: barriers.
+#include "../held-out/shared_parts.cuh"
 #include "bank_padding.cuh"
-#include "shared_parts.cuh"
 
 constexpr int THREADS = 256, TILE = 2048;
 

@@ -1,5 +1,5 @@
 // One warp serves fenced prefixes to tiles of 512 x 12 as their totals arrive. Limit: that warp.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 512, VECTORS = 3, TILE = THREADS * VECTORS * 4;
 enum { EMPTY, ASKED, ANSWERED };

@@ -1,6 +1,6 @@
 // Reduce, then scan, always by 160 blocks of 640 threads with two items each.
 // Limit: bytes in flight, and a grid that loads the SMs unevenly.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int BLOCKS = 160, THREADS = 640, TILE = THREADS * 2;
 
