@@ -118,8 +118,8 @@ static void on_transfer(uint64_t to, uint64_t from, uint64_t bytes, void *contex
         return;
     launch_estimate made = {from ? "copy" : "memset",
                             transfer_ns(&self->l2, self->buffers, to, from, bytes)};
-    made.limit = made.ns > 2 * self->card->copy_ns ? LIMIT_DRAM : LIMIT_LAUNCH;
     made.all_bytes = (double)bytes * (from ? 2 : 1);
+    made.limit = made.all_bytes / self->card->memcpy_gbps > made.ns / 2 ? LIMIT_DRAM : LIMIT_LAUNCH;
     made.read_in = buffer_at(self->buffers, from) == BUFFER_IN ? (double)bytes : 0;
     made.written_out = buffer_at(self->buffers, to) == BUFFER_OUT ? (double)bytes : 0;
     g_array_append_val(self->launches, made);

@@ -273,11 +273,12 @@ static void add_copies(session *s, const subject *scan) {
 static bool finish(session *s, const settings *given, const subject *subjects, size_t count) {
     if (s->run.count == 0)
         return complain_of_no_time(subjects, count);
+    const size_t scan_rows = s->run.count;
     for (size_t i = 0; i < count; i++)
         add_copies(s, &subjects[i]);
     if (s->sizes->count > 1)
         print_sizes(s, subjects, count, !settings_choose_reference(given));
-    for (const result_row *row = s->run.rows; row < s->run.rows + s->run.count; row++)
+    for (const result_row *row = s->run.rows; row < s->run.rows + scan_rows; row++)
         add_time(&s->history, row->name, row->n, row->time);
     s->run.facts[FACT_GPU] = g_strdup(s->card->gpu);
     s->run.facts[FACT_CODE] =

@@ -73,7 +73,7 @@ static double each_block_ns(const stopwatch *watch, job timed) {
 static double fence_ns(const stopwatch *watch, size_t window) {
     job atomics = {JOB_FENCED_ATOMIC, 1, 1, 0, window, ODD_STRIDE};
     const double fenced = repeat_ns(watch, atomics, true);
-    atomics.reads_only = true;
+    atomics.skips_fence = true;
     return fenced - repeat_ns(watch, atomics, true);
 }
 

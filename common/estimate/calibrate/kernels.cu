@@ -37,7 +37,7 @@ static __device__ void idle(unsigned cycles) {
 // On some cards a fence costs less after a read than after a write, and least after nothing.
 static __device__ unsigned read_and_fence(unsigned *flag, const job &wanted) {
     const unsigned found = atomicOr(flag, wanted.width);
-    if (found == wanted.reads_only) // the flag is 0, and so the fence waits for its value
+    if (found == wanted.skips_fence) // the flag is 0, but the fence must wait to know that
         __threadfence();
     return found;
 }

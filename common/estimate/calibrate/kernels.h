@@ -32,7 +32,7 @@ typedef enum {
     JOB_CACHED_LOAD, // these move on by `stride`, within `bytes`
     JOB_STRONG_LOAD,
     JOB_ATOMIC,
-    JOB_FENCED_ATOMIC, // with no fence if `reads_only`
+    JOB_FENCED_ATOMIC,
 
     // Each thread moves one `width` a round, `stride` after its neighbour's, within `bytes`.
     JOB_READ,
@@ -51,6 +51,7 @@ typedef struct {
     unsigned width;
     unsigned resident; // if not 0, shared memory keeps an SM to about this many blocks
     bool reads_only;
+    bool skips_fence; // of JOB_FENCED_ATOMIC
     // Tiles fill in `probes`, and idle for `rounds` cycles before they write. The first `blocks`
     // idle less, so that the rest start evenly spread.
     bool probes;

@@ -20,8 +20,8 @@ static double mixed_write_ns(const profile *card, double bytes) {
 }
 
 static double write_ns(const profile *card, double bytes, double reads_ns, double writes_ns) {
-    const double in_a_copy = mixed_write_ns(card, card->dram_read_gbps);
-    const double mixed = fmin(1, MAX(MIXED_WRITES, in_a_copy) * reads_ns / MAX(writes_ns, 1));
+    const double ratio_in_a_copy = 2 * card->dram_read_gbps / card->dram_copy_gbps - 1;
+    const double mixed = fmin(1, MAX(MIXED_WRITES, ratio_in_a_copy) * reads_ns / MAX(writes_ns, 1));
     return mixed * mixed_write_ns(card, bytes) + (1 - mixed) * bytes / card->dram_write_gbps;
 }
 
@@ -93,7 +93,7 @@ static double delay_with(const memory_system *memory, double writes, double now)
 // Reads push dirty lines out of L2 too. So they meet writes even if blocks store in rare bursts.
 static double writes_met(const memory_system *memory) {
     const double writes_per_read = memory->all_writes / MAX(memory->all_reads, 1);
-    return MAX(memory->recent_writes, memory->recent_reads * writes_per_read);
+    return MAX(memory->recent_writes, memory->recent_reads * MIN(writes_per_read, MIXED_WRITES));
 }
 
 static double loaded_delay(const memory_system *memory, double now) {

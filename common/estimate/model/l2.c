@@ -79,7 +79,7 @@ static double chance_held(const l2_cache *l2, const footprint *next, double addr
     for (size_t i = l2->sweeps->len; i-- > 0 && untouched > 0;) {
         const sweep *earlier = &g_array_index(l2->sweeps, sweep, i);
         // Traffic ages a line only as far as it is to different lines.
-        const double oldest = widen_coverage(&since, &earlier->launch);
+        const double distinct_since = widen_coverage(&since, &earlier->launch);
         const double along = (address - (double)earlier->range.first) / extent(earlier->range);
         if (along < 0 || along > 1)
             continue;
@@ -87,7 +87,7 @@ static double chance_held(const l2_cache *l2, const footprint *next, double addr
             earlier->first_clock + along * (earlier->last_clock - earlier->first_clock);
         const double share =
             untouched * MIN(1, earlier->density / (earlier->in_runs ? 1 : density));
-        held += share * survival(l2, fmin(clock - then, oldest));
+        held += share * survival(l2, fmin(clock - then, distinct_since));
         untouched -= share;
     }
     return held;

@@ -24,7 +24,8 @@ typedef struct {
     GArray *changes;
     size_t earlier_changes; // before the latest block's
     uint64_t next_block, reads, longest;
-    uint64_t farthest[BUFFER_OTHER]; // the latest block to have reached further into each
+    // For each buffer: the block that reached farthest, and the next to leave it alone, or 0.
+    uint64_t farthest[BUFFER_OTHER], first_idle[BUFFER_OTHER];
     bool is_last, may_all_wait;
 } sampler;
 
@@ -90,6 +91,18 @@ static void add_to_footprint(footprint *whole, const recording *block, double we
     }
 }
 
+static void note_reach(sampler *self, const recording *block, uint64_t index) {
+    for (int i = 0; i < BUFFER_OTHER; i++) {
+        const uint64_t end = block->uses[i].touched.end;
+        if (end > self->taken.used.uses[i].touched.end) {
+            self->farthest[i] = index;
+            self->first_idle[i] = 0;
+        } else if (end == 0 && self->first_idle[i] == 0) {
+            self->first_idle[i] = index;
+        }
+    }
+}
+
 // False if it can't be followed to its end.
 static bool run_to_end(sampler *self, recording *block) {
     const uint64_t limit = self->setup->instructions + BLOCK_BUDGET;
@@ -119,9 +132,7 @@ static recording *record(sampler *self, uint64_t index, double weight) {
     self->longest = MAX(self->longest, length);
     self->taken.instructions += (double)length * weight;
     self->taken.weight += weight;
-    for (int i = 0; i < BUFFER_OTHER; i++)
-        if (block->uses[i].touched.end > self->taken.used.uses[i].touched.end)
-            self->farthest[i] = index;
+    note_reach(self, block, index);
     if (self->taken.last_is_long)
         add_to_footprint(&self->taken.after, block, 1, 1);
     else
@@ -153,16 +164,16 @@ static void record_parts(sampler *self, uint64_t block_instructions) {
     }
 }
 
-// A fixed grid's last block may have no work. Then those between it and the last sampled one go on
-// where that left off, and don't touch the same lines again.
+// A fixed grid's last blocks may have no work, and so don't show where it ends. The skipped blocks
+// before them are taken to go on where the sampled ones left off.
 static void extend_to_idle_end(sampler *self) {
     for (int i = 0; i < BUFFER_OTHER; i++) {
         buffer_use *use = &self->taken.used.uses[i];
-        if (self->taken.last->uses[i].touched.end > 0 || self->farthest[i] == 0)
+        if (self->first_idle[i] == 0 || self->farthest[i] == 0)
             continue;
         const uint64_t each = (use->touched.end - use->touched.first) / (self->farthest[i] + 1);
         const uint64_t end =
-            MIN(use->touched.first + each * self->taken.blocks, self->setup->buffers[i].end);
+            MIN(use->touched.first + each * self->first_idle[i], self->setup->buffers[i].end);
         if (use->read.end == use->touched.end)
             use->read.end = MAX(use->read.end, end);
         use->touched.end = MAX(use->touched.end, end);
@@ -203,7 +214,7 @@ sample take_sample(launch_setup *in, uint64_t blocks, uint64_t wave) {
         record_parts(&self, in->instructions);
     if (taken->end == SAMPLE_TAKEN && blocks > 1)
         taken->last = record(&self, blocks - 1, 1);
-    if (taken->end == SAMPLE_TAKEN && taken->last)
+    if (taken->end == SAMPLE_TAKEN)
         extend_to_idle_end(&self);
     if (taken->end == SAMPLE_TAKEN && only_clears(&self))
         run_clearing_blocks(&self);

@@ -39,6 +39,7 @@ double transfer_ns(l2_cache *l2, const address_range *buffers, uint64_t to, uint
         used.uses[source] = dense_use((address_range){from, from + bytes}, false);
     buffer_use *target = &used.uses[buffer_at(buffers, to)];
     widen_range(&target->touched, (address_range){to, to + bytes});
+    target->written_bytes = size;
     target->lines += ceil(size / LINE_BYTES);
 
     const double missed = from ? size * l2_miss_rates(l2, &used).read[source] : 0;

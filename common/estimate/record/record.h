@@ -62,7 +62,7 @@ typedef struct {
 typedef struct {
     address_range touched, read;
     double lines, read_bytes, written_bytes;
-    double whole_lines;     // of which every word was written
+    double whole_lines;     // that were read or written from end to end
     double partial_sectors; // written in part and never read, so that L2 must fetch the rest
 } buffer_use;
 
@@ -119,7 +119,7 @@ typedef struct {
     uint32_t deeds; // barriers, and weak accesses to global memory
     line_clock clock;
     access_outline last_load, last_store;
-    uint64_t updated_line; // by its last atomic
+    uint64_t updated_line; // by its last atomic since a barrier
 } warp_record;
 
 struct recording {

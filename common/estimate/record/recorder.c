@@ -99,6 +99,7 @@ static void record_barrier(const warp_in_block *who, const sim_effect *barrier, 
     who->block->counts_barriers |= barrier->amount > 0;
     who->warp->barriers++;
     who->warp->in_step = true;
+    who->warp->updated_line = 0;
     who->warp->deeds++;
     add_cost(who, barrier, COST_BARRIERS, 1);
 }

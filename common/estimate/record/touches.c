@@ -91,6 +91,10 @@ static double write_cost(const profile *card, uint32_t words) {
     return words ? MAX((double)SECTOR_BYTES * sectors_among(words), least) : 0;
 }
 
+static bool is_used_whole(const line_memory *line) {
+    return line->written_words == UINT32_MAX || line->read_sectors == sector_mask(UINT32_MAX);
+}
+
 static int partial_sectors(const line_memory *of) {
     return count_of(sector_mask(of->written_words) & ~whole_sectors(of->written_words) &
                     ~of->read_sectors);
@@ -116,7 +120,7 @@ static line_memory *memory_for(const recording *in, buffer_kind buffer, uint64_t
 }
 
 // A line that the sampled block before a gap has read too, as in a table of totals, is read by
-// those in the gap as well. So it is in L1, as long as all such lines fit.
+// those in the gap as well. So it is in L1, up to as many such lines as fit there.
 static uint8_t common_sectors(recording *in, const line_memory *earlier, uint64_t line) {
     if (!in->after_gap || earlier->block != in->serial - 1 || earlier->line != line ||
         earlier->written_words || in->has_polled)
@@ -133,8 +137,12 @@ static line_memory *recall(recording *in, buffer_kind buffer, uint64_t line, lin
     const float lost = known ? share_lost(in->setup, found, clock->l2) : 0;
     if (!known || lost > 0) {
         const uint8_t common = common_sectors(in, found, line);
-        *found = (line_memory){in->serial, line,   .lost = lost,
-                               common,     common, .first_reader = MOST_WARPS};
+        *found = (line_memory){in->serial,
+                               line,
+                               .lost = lost,
+                               .l1_sectors = common,
+                               .read_sectors = common,
+                               .first_reader = MOST_WARPS};
         *clock = (line_clock){clock->l1 + 1, clock->l2 + 1};
         in->uses[buffer].lines++;
     } else if (fabsf(clock->l1 - found->touched.l1) * in->setup->sm_warps * LINE_BYTES >
@@ -147,10 +155,11 @@ static line_memory *recall(recording *in, buffer_kind buffer, uint64_t line, lin
 }
 
 // The halves of a line share one visit to DRAM, unless a warp waits for one before it asks for the
-// other. Returns what that costs on top.
+// other. Returns what that costs on top, which is no second use of the line.
 static double late_half_bytes(const launch_setup *in, line_memory *line, uint32_t words,
                               uint8_t warp, uint32_t position) {
-    const unsigned before = line->read_sectors, after = before | sector_mask(words);
+    const unsigned before = line->read_sectors;
+    const unsigned after = before | (sector_mask(words) & ~whole_sectors(line->written_words));
     if (!before) {
         line->first_reader = warp;
         line->first_load = position;
@@ -239,7 +248,7 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
             line->l1_sectors = 0;
         const buffer_kind counted = line->lost > 0 ? BUFFER_LOST : buffer;
         in->uses[counted].partial_sectors -= partial_sectors(line);
-        use->whole_lines -= line->written_words == UINT32_MAX;
+        use->whole_lines -= is_used_whole(line);
         if (loads && counted == buffer)
             made->moved.read[buffer] += (float)late_half_bytes(in->setup, line, each->words,
                                                                warp - in->warps, made->position);
@@ -247,7 +256,7 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
                              : write_line(card, line, each->words, merged, made);
         bytes *= line->lost > 0 ? line->lost : 1;
         in->uses[counted].partial_sectors += partial_sectors(line);
-        use->whole_lines += line->written_words == UINT32_MAX;
+        use->whole_lines += is_used_whole(line);
         (loads ? made->moved.read : made->moved.written)[counted] += (float)bytes;
         *(loads ? &in->uses[counted].read_bytes : &in->uses[counted].written_bytes) += bytes;
         widen_range(&use->touched, range);
