@@ -47,12 +47,19 @@ static double detour_ns(const profile *card) {
     return card->l2_home_ns - card->l2_near_ns;
 }
 
+// Under way at once. Early on, or if most blocks find no work, not all the resident ones poll.
+static double polls_of_an_sm(const memory_system *memory) {
+    const double blocks =
+        MIN(memory->sm_blocks, memory->polling_blocks * memory->weight / memory->card->sms);
+    return blocks * memory->polls / MAX(memory->polling_blocks, 1);
+}
+
 // Returns how long the write waits for its turn. News of it crosses to the far half behind the
 // data and the polls, so both slow it. In the end later writes join those that wait.
 static double note_write(const memory_system *memory, signal_line *line, uint32_t words,
                          double loaded, double now) {
     const profile *card = memory->card;
-    const double polls = memory->sm_blocks * memory->polls / MAX(memory->polling_blocks, 1);
+    const double polls = polls_of_an_sm(memory);
     const bool joins =
         line->rewrites.free_at - now >= LONGEST_REWRITES * sqrt(polls) * card->queue_ns;
     line->patched |= line->absent & sector_mask(words);

@@ -177,6 +177,11 @@ Test(model, a_polled_line_is_slower_the_more_polls_are_under_way) {
     near_measured("h100", "tuning/warp-tile-lookback", LARGE, 0.15);
 }
 
+Test(model, blocks_that_have_not_polled_slow_no_line) {
+    near_measured("h100", "tuning/persistent-fenced", 1 << 17, 0.07);
+    near_measured("h100", "tuning/warp-tile-lookback", 1 << 21, 0.08);
+}
+
 Test(model, long_straight_code_costs_no_more_than_its_issue) {
     near_measured("h100", "tuning/many-registers", SMALL, 0.06);
 }
