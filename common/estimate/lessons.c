@@ -10,10 +10,12 @@
 #include "runner/module.h"
 #include "runner/settings.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define HISTORY_DIR "build/estimate/history"
+#define NOTABLE_GAP 0.05
 
 typedef struct {
     const char *source; // NULL if there is nothing to build
@@ -32,7 +34,8 @@ typedef struct {
     const profile *card;
     const size_list *sizes;
     char *arch, *history_path;
-    results run, history; // the history has each scan's latest time, at each size
+    char *trees;          // as a command's variables, each after a space
+    results run, history; // the history has each scan's last run
     results reference;    // at the sizes where the scan has a time
     size_t failures;
 } session;
@@ -136,12 +139,33 @@ static void estimate_reference(session *s, const subject *scan, size_t size_coun
     estimator_stop(model);
 }
 
+// DRAM hides at the largest size much of what a change does at others.
+static void append_widest_gap(char **text, const session *s, const char *name, size_t largest,
+                              const results *other, const char *other_name) {
+    double widest = 0, at_largest = 0;
+    const result_row *found = NULL;
+    for (const result_row *row = s->run.rows; row < s->run.rows + s->run.count; row++) {
+        const timing *time = text_equal(row->name, name) ? results_find(other, name, row->n) : NULL;
+        const double gap = time ? fabs(log(row->time.median_us / time->median_us)) : 0;
+        at_largest = time && row->n == largest ? gap : at_largest;
+        found = gap > widest ? row : found;
+        widest = MAX(widest, gap);
+    }
+    if (!found || widest < at_largest + NOTABLE_GAP)
+        return;
+    g_autofree char *change = compare_times(
+        found->time.median_us, results_find(other, name, found->n)->median_us, other_name);
+    text_append(text, "  At n = %s, this is %s.\n", size_name_of(found->n).text, change);
+}
+
 static void print_largest(const session *s, const subject *scan, const scan_estimate *made) {
     const timing *reference = results_find(&s->reference, scan->name, made->n);
     const timing *previous = results_find(&s->history, scan->name, made->n);
     g_autofree char *label = estimate_label_of(scan->lesson, s->card->gpu);
     g_autofree char *summary = estimate_summary(s->card, made, reference ? reference->median_us : 0,
                                                 previous ? previous->median_us : 0);
+    append_widest_gap(&summary, s, scan->name, made->n, &s->reference, "the reference");
+    append_widest_gap(&summary, s, scan->name, made->n, &s->history, "your last run");
     g_autofree char *table = launch_table(made);
     printf("\n%s at n = %s, estimated %s\n%s\n%s", scan->name, size_name_of(made->n).text, label,
            summary, table);
@@ -159,7 +183,7 @@ static void print_failure(session *s, const subject *scan, const scan_estimate *
         printf(" from n = %s on", size_name_of(made->n).text);
     printf(": %s\n", message);
     if (made->status == ESTIMATE_WRONG)
-        printf("`make check %s` says more.\n", scan->lesson->choice);
+        printf("`make check %s%s` says more.\n", scan->lesson->choice, s->trees);
     s->failures += made->status != ESTIMATE_UNFINISHED &&
                    (made->status != ESTIMATE_REFUSED || entry_is_own(scan->entry));
 }
@@ -240,10 +264,34 @@ static void open_history(session *s, const settings *given) {
         g_free(results_from_csv(bytes, size, &s->history));
 }
 
-static bool complain_of_no_time(const subject *subjects, size_t count) {
-    g_autofree char *text = g_strdup_printf(
-        "no scan has a time. `make %s` shows the next exercise.", subjects->lesson->choice);
-    if (lesson_before(subjects->lesson) && subjects->reference.source)
+// A scan's earlier times all go, since they may be of other code.
+static results next_history(const session *s) {
+    results next = {0};
+    for (const result_row *row = s->run.rows; row < s->run.rows + s->run.count; row++)
+        results_add(&next, row->name, row->n, row->time);
+    for (const result_row *row = s->history.rows; row < s->history.rows + s->history.count; row++)
+        if (!results_find(&s->run, row->name, s->sizes->items[0]))
+            results_add(&next, row->name, row->n, row->time);
+    return next;
+}
+
+static char *variables_for_trees(const settings *given) {
+    g_autofree char *from = text_shell_word(given->from);
+    g_autofree char *with = text_shell_word(given->with ?: "");
+    char *text = g_strdup("");
+    if (!text_equal(given->from, STUDENT_TREE))
+        text_append(&text, " FROM=%s", from);
+    if (given->with)
+        text_append(&text, " WITH=%s", with);
+    return text;
+}
+
+static bool complain_of_no_time(const session *s, const settings *given, const subject *subjects,
+                                size_t count) {
+    g_autofree char *text =
+        g_strdup_printf("no scan has a time. `make %s%s` shows the next exercise.",
+                        subjects->lesson->choice, s->trees);
+    if (!given->with && lesson_before(subjects->lesson) && subjects->reference.source)
         text_append(&text, " WITH=solutions stands in for earlier lessons.");
     const subject *solved = subjects;
     while (solved < subjects + count && !solved->reference.source)
@@ -272,19 +320,17 @@ static void add_copies(session *s, const subject *scan) {
 
 static bool finish(session *s, const settings *given, const subject *subjects, size_t count) {
     if (s->run.count == 0)
-        return complain_of_no_time(subjects, count);
-    const size_t scan_rows = s->run.count;
+        return complain_of_no_time(s, given, subjects, count);
+    g_auto(results) history = next_history(s);
     for (size_t i = 0; i < count; i++)
         add_copies(s, &subjects[i]);
     if (s->sizes->count > 1)
         print_sizes(s, subjects, count, !settings_choose_reference(given));
-    for (const result_row *row = s->run.rows; row < s->run.rows + scan_rows; row++)
-        add_time(&s->history, row->name, row->n, row->time);
     s->run.facts[FACT_GPU] = g_strdup(s->card->gpu);
     s->run.facts[FACT_CODE] =
         g_strdup(settings_choose_reference(given) ? CODE_SOLUTIONS : CODE_STUDENT);
     s->run.facts[FACT_SOURCE] = g_strdup(SOURCE_ESTIMATE);
-    if (!results_write(&s->run, ESTIMATE_RUN_PATH) || !results_write(&s->history, s->history_path))
+    if (!results_write(&s->run, ESTIMATE_RUN_PATH) || !results_write(&history, s->history_path))
         return false;
     printf("\nWrote " ESTIMATE_RUN_PATH ". These are estimates, not measurements.\n");
     fflush(stdout);
@@ -300,7 +346,8 @@ bool estimate_lessons(const profile *card, const size_list *sizes) {
     const char *steps = variable_or("STEPS", "0");
     if (!text_equal(steps, "0") && !text_equal(steps, "1"))
         return complain("STEPS is 0 or 1, and not \"%s\".", steps);
-    session s = {card, sizes, g_strdup_printf("compute_%d", card->architecture)};
+    session s = {card, sizes, g_strdup_printf("compute_%d", card->architecture),
+                 .trees = variables_for_trees(&given)};
     g_autoptr(GArray) list = list_subjects(&given, s.arch);
     subject *subjects = (subject *)list->data;
     compile_subjects(subjects, list->len);
@@ -326,6 +373,7 @@ bool estimate_lessons(const profile *card, const size_list *sizes) {
     results_free(&s.history);
     results_free(&s.reference);
     g_free(s.arch);
+    g_free(s.trees);
     g_free(s.history_path);
     return passed;
 }

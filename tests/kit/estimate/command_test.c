@@ -17,6 +17,21 @@ TestSuite(command, .init = enter, .fini = kit_leave, .timeout = SUITE_TIMEOUT_SE
 
 #define ESTIMATE "NVCC=build/tools/cuda/bin/nvcc LESSON=1 SIZES='2^16 2^20' build/bin/estimate"
 
+Test(command, the_last_run_is_of_one_version_and_a_change_at_a_smaller_size_is_named) {
+#define MINE "NVCC=build/tools/cuda/bin/nvcc LESSON=1 FROM=mine build/bin/estimate"
+    succeeds("mkdir mine && cp -r solutions/01-naive mine && SIZES='2^16 2^20' " MINE);
+    succeeds("SIZES=2^20 " MINE);
+    const char *output =
+        succeeds("sed -i 's/THREADS 256/THREADS 32/' mine/01-naive/naive_scan.cuh && "
+                 "SIZES='2^16 2^20 2^21' " MINE);
+    cr_expect(g_regex_match_simple("\n  your last run {33,}[0-9.]+\n", output, 0, 0), "%s", output);
+    cr_expect(
+        g_regex_match_simple("At n = 2\\^20, this is .* slower than your last run", output, 0, 0),
+        "%s", output);
+    output = fails("sed -i 's/scan_op(/scan_op(1 + /' mine/01-naive/*.cuh && SIZES=2^16 " MINE);
+    assert_holds(output, "`make check LESSON=1 FROM=mine` says more");
+}
+
 Test(command, a_student_goes_from_no_time_to_a_change_since_the_last_run) {
     const char *output = fails(ESTIMATE);
     assert_holds(output, "01-naive is unfinished");
@@ -76,7 +91,7 @@ Test(command, a_project_is_set_against_a_copy_of_its_own_bytes) {
              "lessons/projects/recurrence/map_rows.cuh");
     output = fails("WITH=solutions SIZES=2^22 build/bin/estimate");
     assert_holds(output, "wrong at n = 100003: h[256] is ");
-    assert_holds(output, "`make check PROJECT=recurrence` says more");
+    assert_holds(output, "`make check PROJECT=recurrence WITH=solutions` says more");
 }
 
 Test(command, a_handout_with_no_time_keeps_the_last_run_and_offers_no_solution) {
