@@ -23,7 +23,8 @@ struct walker {
     GArray *visits, *gaps;      // since the warp last branched back, by position
     uint32_t timed_visits, timed_gaps;
 
-    float owed_misses; // see local_visit
+    float owed_misses;          // see local_visit
+    float left_out, owed_skips; // see leave_loop
 
     step open;
     uint32_t serial;
@@ -170,9 +171,14 @@ static void walk_unvisited(walker *self, uint32_t end) {
         if (next && next->first == self->position) {
             take_branch(self, next->end);
             self->timed_gaps++;
-        } else {
-            time_instruction(self, &self->setup->code->instructions[self->position++], NULL);
+            continue;
         }
+        const machine_instruction *at = &self->setup->code->instructions[self->position++];
+        self->owed_skips += self->left_out;
+        if (self->owed_skips >= 1 && !(at->waits & self->loading))
+            self->owed_skips--;
+        else
+            time_instruction(self, at, NULL);
     }
 }
 
@@ -189,9 +195,40 @@ static void walk_to(walker *self, uint32_t end) {
     walk_unvisited(self, end);
 }
 
+// Of the rounds that ptxas has unrolled into the stretch, by the last anchor that always runs.
+static float share_of_rounds_run(const walker *self) {
+    const machine_code *code = self->setup->code;
+    uint32_t line = NOWHERE, runs = 0, copies = 0;
+    for (uint32_t i = self->visits->len; i-- > 0;) {
+        const machine_instruction *at = &code->instructions[visit_at(self, i)->position];
+        if (at->stretch != self->stretch || at->predicated)
+            continue;
+        line = line == NOWHERE ? at->ptx_line : line;
+        runs += at->ptx_line == line;
+    }
+    for (uint32_t i = first_anchor(code, line); i != NOWHERE; i = code->instructions[i].next_copy)
+        copies += code->instructions[i].stretch == self->stretch;
+    return runs < copies ? (float)runs / (float)copies : 1;
+}
+
+// Rounds too few to fill an unrolled loop really run in a shorter copy of it. So only as large a
+// share of its instructions is timed.
+static void leave_loop(walker *self) {
+    const stretch *loop = stretch_at(self->setup->code, self->stretch);
+    const float share = loop->successors[1] == self->stretch ? share_of_rounds_run(self) : 1;
+    if (share == 1)
+        return;
+    walk_to(self, loop->first);
+    self->left_out = 1 - share;
+    walk_to(self, loop->end);
+    self->left_out = self->owed_skips = 0;
+}
+
 static void follow_route(walker *self, uint32_t ptx_line) {
     machine_code *code = self->setup->code;
     const GArray *route = route_from(code, self->stretch, ptx_line);
+    if (route->len > 0 && g_array_index(route, uint32_t, 0) != self->stretch)
+        leave_loop(self);
     for (uint32_t i = 0; i < route->len; i++) {
         const uint32_t next = g_array_index(route, uint32_t, i);
         const gap leap = {stretch_at(code, self->stretch)->end, stretch_at(code, next)->first};

@@ -182,6 +182,10 @@ Test(model, blocks_that_have_not_polled_slow_no_line) {
     near_measured("h100", "tuning/warp-tile-lookback", 1 << 21, 0.08);
 }
 
+Test(model, a_short_loop_does_not_pay_for_all_of_its_unrolled_copy) {
+    near_measured("h200", "tuning/transposed-matrix", 1 << 25, 0.05);
+}
+
 Test(model, long_straight_code_costs_no_more_than_its_issue) {
     near_measured("h100", "tuning/many-registers", SMALL, 0.06);
 }

@@ -1,6 +1,6 @@
 // Transposes rows of 128 into the workspace, so that a thread's walk along one is coalesced, and
 // transposes them back. Limit: DRAM, for three round trips, and the serial walks at small sizes.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int WIDTH = 128, SIDE = 32, STEP = 8, WALKERS = 128;
 
