@@ -13,6 +13,8 @@
 #define MOST_INSTRUCTIONS 12000000
 // What the blocks that run may write to, in this machine's memory: its arrays and this much more.
 #define SPARE_WRITTEN_BYTES ((uint64_t)256 << 20)
+// Of DRAM's latency, that the slowest read adds. From rows of launches that each copy a few lines.
+#define SLOWEST_READ_SHARE 0.6
 // Of `in` and of `out`. It allows for a sample that isn't typical of the grid.
 #define LEAST_SHARE_MOVED 0.7
 
@@ -239,6 +241,16 @@ static void charge_second_launch(const profile *card, const GArray *launches) {
     }
 }
 
+// The slowest of a launch's reads from DRAM is late, as if it met a refresh. The profile's
+// `timing_ns` includes that once.
+static void charge_slowest_reads(const profile *card, const GArray *launches) {
+    for (size_t i = 0, reading = 0; i < launches->len; i++) {
+        launch_estimate *each = launch_at(launches, i);
+        if (each->reads_dram && ++reading > 1)
+            each->ns += SLOWEST_READ_SHARE * card->dram_ns;
+    }
+}
+
 // Only a modest size is checked in full, so this catches a scan that shirks the large ones.
 static void check_traffic(estimator *self, const scan_estimate *made) {
     double read = 0, written = 0;
@@ -271,6 +283,7 @@ scan_estimate estimate_scan(estimator *self, size_t n) {
     if (!self->for_good && fits_memory_limit(self, n)) {
         GArray *launches = time_launches(self, n);
         charge_second_launch(self->card, launches);
+        charge_slowest_reads(self->card, launches);
         made.launch_count = launches->len;
         made.launches = (launch_estimate *)g_array_free(launches, false);
         check_traffic(self, &made);

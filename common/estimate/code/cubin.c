@@ -8,6 +8,10 @@
 
 #define STACK_REGISTER 1
 #define INSTRUCTION_BYTES 16
+// BSYNC, where a warp's lanes meet again, holds it for longer than its stall, even if none has
+// left.
+#define MEETING_OPCODE 0x141
+#define MEETING_CYCLES 10
 
 typedef struct {
     const uint8_t *at, *end;
@@ -87,6 +91,7 @@ static machine_instruction decode(encoding word, uint32_t index, int architectur
                                 .waits = bits(word, 116, SCOREBOARDS)};
     if ((made.role == ROLE_SHARED || made.role == ROLE_LOCAL) && size > WORD_SIZE)
         made.bytes = size == WORD_SIZE + 1 ? 8 : 16;
+    made.stall += bits(word, 0, 9) == MEETING_OPCODE ? MEETING_CYCLES : 0;
     made.indexed = made.role == ROLE_LOCAL && bits(word, 24, 8) != STACK_REGISTER;
     if (made.role == ROLE_GLOBAL)
         made.address_key = (uint32_t)(bits(word, 24, 8) << 24 | bits(word, 40, 24));

@@ -166,10 +166,13 @@ void l2_pass(l2_cache *l2, const footprint *done) {
     l2->clock = clocks[1];
 }
 
-// L2 keeps all stores until it is half as dirty as it can be, and ever fewer from there on.
-static double dirty_after(const l2_cache *l2, double written_bytes) {
+// L2 keeps all stores until it is half as dirty as it can be. From there on, each line that comes
+// in is ever more likely to push out a dirty one, whether it is read or written.
+static double dirty_after(const l2_cache *l2, double read_bytes, double written_bytes) {
     const double most = most_dirty_bytes(l2->card), half = most / 2;
-    const double all = l2->dirty_bytes + written_bytes, from = MAX(l2->dirty_bytes, half);
+    const double exposed = MAX(l2->dirty_bytes - half, 0);
+    const double left = l2->dirty_bytes - exposed * (1 - exp(-read_bytes / half));
+    const double all = left + written_bytes, from = MAX(left, half);
     return all <= half ? all : most - (most - from) * exp((from - all) / half);
 }
 
@@ -180,6 +183,6 @@ double l2_write_back(l2_cache *l2, double read_bytes, double written_bytes) {
     const double dirty = l2->dirty_bytes + written;
     // A store takes back its own room, and that of the read which a copy has beside it.
     l2->only_read_bytes = CLAMP(l2->only_read_bytes + read - 2 * written, 0, room);
-    l2->dirty_bytes = fmin(dirty_after(l2, written), room - l2->only_read_bytes);
+    l2->dirty_bytes = fmin(dirty_after(l2, read, written), room - l2->only_read_bytes);
     return (dirty - l2->dirty_bytes) / l2->magnified;
 }

@@ -129,14 +129,13 @@ static double live_block_instructions(const timed_launch *run) {
     return run->taken.instructions / run->taken.weight;
 }
 
-// Blocks so long that their first waves can't be followed get a few SMs. Lookbacks come out too
+// Blocks so long that their first waves can't be followed get fewer SMs. Lookbacks come out too
 // short there, but are a small part of such a block's work.
 static uint32_t choose_live_sms(const timed_launch *run) {
     const double sms = run->setup->card->sms;
     const double blocks = MIN((double)run->taken.blocks, sms * run->sm_blocks * LEAST_WAVES);
     const double instructions = blocks * live_block_instructions(run);
-    return (uint32_t)(instructions > 2 * LIVE_BUDGET ? ceil(sms * LIVE_BUDGET / instructions)
-                                                     : sms);
+    return (uint32_t)ceil(sms * MIN(2 * LIVE_BUDGET / instructions, 1));
 }
 
 static timeline_result run_live(timed_launch *run) {
@@ -272,6 +271,7 @@ timeline_end time_launch(const sim_kernel *kernel, machine_code *code, const add
     if (played.end == TIMELINE_ENDED) {
         made->ns = overlapped ? MAX(played.ns, in.earlier_ends_at) - head_start
                               : card->launch_ns + played.ns;
+        made->reads_dram = played.reads_dram;
         made->tail_ns = played.ns - played.next_may_start_at;
         made->straggling_ns = run.taken.end == SAMPLE_SIGNALS ? played.sparse_ns : 0;
         made->read_in =

@@ -39,6 +39,7 @@ typedef struct {
     const machine_code *code;
     uint64_t instructions;       // that were run to time it
     bool early;                  // it overlaps the kernel before it
+    bool reads_dram;             // more than a few lines
     double tail_ns;              // of its end, that an early launch may overlap
     double straggling_ns;        // for which only a few live blocks are at work
     double followed;             // if it is too long: about the share of it that can be followed

@@ -10,10 +10,14 @@
 #define LAST_WAVE_STORES 1.15
 // Small kernels end later once they store each sector in more pieces than this.
 #define MANY_PIECES 4.0
-// The share of a block's waits for loads that get stuck behind the rewrites of a polled line, and
-// for how long. Fitted to lookbacks.
-#define STRAGGLERS 0.1
-#define STRAGGLER_BACKLOGS 1.6
+// The rest are fitted to lookbacks. The share of a block's waits for loads that get stuck behind
+// the rewrites of a polled line, and for how long. A larger tile has more loads to get stuck.
+#define STRAGGLERS 0.12
+#define STRAGGLER_BACKLOGS 1.25
+#define STRAGGLER_BYTES 8192.0
+#define STRAGGLER_GROWTH 0.7 // a power of the bytes
+// The data's queues are uneven, and what waits for a signal waits for the longest.
+#define LONGEST_QUEUE 1.7
 
 typedef struct {
     double bytes, arrives_at;
@@ -33,6 +37,7 @@ memory_system memory_start(l2_cache *l2, miss_rates rates, double weight) {
                           .dirty_before = l2->dirty_bytes,
                           .sharers = 1,
                           .lines = g_hash_table_new_full(NULL, NULL, NULL, free_line),
+                          .updaters = g_hash_table_new(NULL, NULL),
                           .signal_miss_rate = rates.read[BUFFER_WORKSPACE]};
     for (int i = 0; i < BUFFER_COUNT; i++)
         made.prefetches[i] = g_array_new(false, false, sizeof(prefetch));
@@ -43,6 +48,7 @@ void memory_free(memory_system *owned) {
     for (int i = 0; i < BUFFER_COUNT; i++)
         g_array_free(owned->prefetches[i], true);
     g_hash_table_destroy(owned->lines);
+    g_hash_table_destroy(owned->updaters);
 }
 
 // ---- Prefetches ----
@@ -98,14 +104,16 @@ double memory_congestion(const memory_system *memory, const sm_ports *ports, dou
     const double free_at =
         MAX(MAX(ports->out.free_at, ports->in.free_at),
             MAX(MAX(link_free_at, memory->l2_out.free_at), memory->l2_in.free_at));
-    return MAX(free_at - now, spilled(memory, now));
+    return MAX(LONGEST_QUEUE * (free_at - now), spilled(memory, now));
 }
 
-// The SMs take turns, so requests that come while one waits get their share before it is through.
+// The SMs take turns, so requests that come while one is under way get their share before it is
+// through.
 static double shared_backlog(const memory_system *memory, double coming_bytes, double now) {
+    const profile *card = memory->card;
     const double backlog = dram_backlog(memory, now);
-    return backlog + MIN(backlog * memory->card->l2_read_gbps, coming_bytes * memory->weight) /
-                         memory->card->dram_read_gbps;
+    const double overtaking_bytes = (backlog + card->dram_ns) * card->l2_read_gbps;
+    return backlog + MIN(overtaking_bytes, coming_bytes * memory->weight) / card->dram_read_gbps;
 }
 
 double link_ns(const profile *card, double stored_bytes, double new_bytes, double missed_bytes) {
@@ -208,7 +216,8 @@ static double load_latency(const memory_system *memory, const traffic *moved, co
     const double overtaking = seen.last_wave ? 0 : card->queue_ns;
     const double varying = MIN(latency, card->dram_ns + loaded + overtaking);
     if (seen.uniform < STRAGGLERS)
-        latency += STRAGGLER_BACKLOGS * MAX(memory->rewrite_backlog - (now - memory->polled_at), 0);
+        latency += STRAGGLER_BACKLOGS * pow(seen.block_bytes / STRAGGLER_BYTES, STRAGGLER_GROWTH) *
+                   signal_backlog(memory, now);
     return MAX(latency + varying * card->scatter * seen.lateness, 0);
 }
 

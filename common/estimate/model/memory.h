@@ -43,7 +43,8 @@ typedef struct {
     size_t used_prefetches[BUFFER_COUNT];
     double unprefetched[BUFFER_COUNT]; // bytes that were loaded first, so a prefetch comes too late
     GHashTable *lines;                 // that have had strong accesses
-    double rewrite_backlog, polled_at; // the mean that recent polls met there
+    GHashTable *updaters;              // of each word: the one recording that has, or NULL
+    double rewrite_backlog, polled_at; // see signal_backlog
     double polls;                      // the most that each warp has had under way at once, summed
     double polling_blocks;             // that those warps were in
     double signal_miss_rate;           // at their first read
@@ -108,14 +109,14 @@ typedef struct {
     queue turns;
     queue rewrites; // of polled sectors, which polls wait for
     double written_at;
-    unsigned absent;        // the sectors that L2 has lost since they were cleared
-    unsigned patched;       // those of them that have been written in part
-    unsigned stale;         // the sectors that were written since they were last read
-    unsigned polled;        // those that a poll has ever read
-    bool updated;           // by an atomic, ever
-    const recording *owner; // the one replayed block whose atomics these all were, or NULL
-    GSList *sleepers;       // warps that poll it in vain
-    uint32_t sleeping;      // how many
+    unsigned absent;   // the sectors that L2 has lost since they were cleared
+    unsigned patched;  // those of them that have been written in part
+    unsigned stale;    // the sectors that were written since they were last read
+    unsigned polled;   // those that a poll has ever read
+    bool updated;      // by an atomic, ever
+    bool of_sharers;   // only one group of the replayed blocks updates it
+    GSList *sleepers;  // warps that poll it in vain
+    uint32_t sleeping; // how many
 } signal_line;
 
 typedef struct {
@@ -125,6 +126,8 @@ typedef struct {
 } asker;
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line);
+// How long recent polls would still wait for the rewrites of their lines, on average.
+double signal_backlog(const memory_system *memory, double now);
 // An atomic whose result nobody needs holds its warp only if it waits for longer than this.
 double queued_atomics_ns(const memory_system *memory, const step *atomic);
 // The latency of a strong read of these lines, or how long a write waits for its turn. A prefetch

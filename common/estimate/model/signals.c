@@ -24,11 +24,13 @@
 // Of `hit_share`, for the slowest of two lines, and more for each doubling.
 #define TWO_LINES_HITS 2.5
 #define DOUBLING_HITS 0.55
-// A rewrite takes this many detours under load, times the cube root of an SM's polls at once.
-#define REWRITE_DELAYS 0.64
-#define LONGEST_REWRITES 2.0 // in `queue_ns`, times their square root
+// A rewrite takes these shares of a detour and of what the load adds, times the cube root of an
+// SM's polls at once.
+#define REWRITE_DETOURS 0.8
+#define REWRITE_DELAYS 0.58
+#define LONGEST_REWRITES 3.33 // see longest_backlog
 #define MOST_SLOWING_POLLS 16.0
-#define NEAR_HALF_SHARE 0.25 // of the wait for rewrites
+#define NEAR_HALF_SHARE 0.35 // of the wait for rewrites
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line) {
     signal_line *found = g_hash_table_lookup(memory->lines, GSIZE_TO_POINTER(line));
@@ -54,19 +56,29 @@ static double polls_of_an_sm(const memory_system *memory) {
     return blocks * memory->polls / MAX(memory->polling_blocks, 1);
 }
 
+// Past this, later writes join those that wait. It grows more slowly than the polls and the load.
+static double longest_backlog(const profile *card, double polls, double loaded) {
+    const double crossing = detour_ns(card) + MIN(loaded, card->copy_90_ns);
+    return LONGEST_REWRITES * sqrt(polls * crossing * card->dram_ns);
+}
+
 // Returns how long the write waits for its turn. News of it crosses to the far half behind the
-// data and the polls, so both slow it. In the end later writes join those that wait.
+// data and the polls, so both slow it.
 static double note_write(const memory_system *memory, signal_line *line, uint32_t words,
                          double loaded, double now) {
     const profile *card = memory->card;
     const double polls = polls_of_an_sm(memory);
-    const bool joins =
-        line->rewrites.free_at - now >= LONGEST_REWRITES * sqrt(polls) * card->queue_ns;
+    const bool joins = line->rewrites.free_at - now >= longest_backlog(card, polls, loaded);
     line->patched |= line->absent & sector_mask(words);
     if (line->polled & sector_mask(words) && !joins)
         enqueue(&line->rewrites, now,
-                REWRITE_DELAYS * cbrt(MIN(polls, MOST_SLOWING_POLLS)) * (detour_ns(card) + loaded));
+                cbrt(MIN(polls, MOST_SLOWING_POLLS)) *
+                    (REWRITE_DETOURS * detour_ns(card) + REWRITE_DELAYS * loaded));
     return line->turns.free_at - now;
+}
+
+double signal_backlog(const memory_system *memory, double now) {
+    return MAX(memory->rewrite_backlog - (now - memory->polled_at), 0);
 }
 
 static double unloaded_turn_ns(const profile *card, const step *atomic) {
@@ -84,7 +96,7 @@ static double turn_ns(const memory_system *memory, const step *access, const sig
                       double now) {
     if (access->kind != STEP_ATOMIC)
         return memory->card->poll_ns * memory->weight;
-    const double askers = line->owner ? MIN(memory->weight, memory->sharers) : memory->weight;
+    const double askers = line->of_sharers ? MIN(memory->weight, memory->sharers) : memory->weight;
     const double spare = 1 - TURNS_TAKEN_BY_LOAD * fmin(dram_load(memory, now), MOST_LOAD);
     return askers * fmax(memory->card->atomic_ns / spare, unloaded_turn_ns(memory->card, access));
 }
@@ -132,16 +144,18 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
     return wait + MAX(latency, line->sleeping * turn);
 }
 
-// A line that only one recording updates stands for many: one for each group of sharers.
-static signal_line *updated_line(memory_system *memory, uint64_t index, asker from) {
-    signal_line *line = signal_line_at(memory, index);
-    line->owner = !line->updated || line->owner == from.replayed ? from.replayed : NULL;
-    if (!line->owner)
-        return line;
-    line->updated = true;
+// A word that only one recording updates stands for many, with a line for each group of sharers.
+static signal_line *updated_line(memory_system *memory, const touch *words, asker from) {
+    void *word = GSIZE_TO_POINTER(words->line * LINE_BYTES + __builtin_ctz(words->words));
+    void *earlier = NULL;
+    const bool is_own = !g_hash_table_lookup_extended(memory->updaters, word, NULL, &earlier) ||
+                        earlier == from.replayed;
+    g_hash_table_insert(memory->updaters, word, is_own ? (void *)from.replayed : NULL);
+    if (!is_own || !from.replayed)
+        return signal_line_at(memory, words->line);
     const uint64_t group = (uint64_t)((double)from.block * memory->weight / memory->sharers);
-    line = signal_line_at(memory, index ^ (group + 1) << LINE_INDEX_BITS);
-    line->owner = from.replayed;
+    signal_line *line = signal_line_at(memory, words->line ^ (group + 1) << LINE_INDEX_BITS);
+    line->of_sharers = true;
     return line;
 }
 
@@ -150,7 +164,7 @@ double signal_latency(memory_system *memory, const step *access, const touch *li
     const double loaded = dram_signal_delay(memory, now);
     double latency = 0;
     for (const touch *each = lines; each < lines + access->line_count; each++) {
-        signal_line *line = access->kind == STEP_ATOMIC ? updated_line(memory, each->line, from)
+        signal_line *line = access->kind == STEP_ATOMIC ? updated_line(memory, each, from)
                                                         : signal_line_at(memory, each->line);
         const bool is_far = each->line / LINES_WITH_ONE_HOME % 2 != from.half;
         if (access->kind == STEP_PREFETCH)

@@ -29,7 +29,7 @@ typedef struct {
     uint8_t signalled;          // scoreboards that a strong read holds
     uint64_t question;          // the last strong read
     double asked_at, stored_at; // the last: when L2 has all its stores
-    double atomic_ns;           // that its last one took
+    double answer_ns;           // that its last strong read took
     double waits[WAIT_COUNT];   // since its last barrier
 } warp;
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#define FEW_LINES 64.0
+
 // A loop may read one flag many times and still not be waiting for it.
 static void run_events(timeline *t, warp *warps, size_t warp_count) {
     enum { MOST_IDLE_ROUNDS = 1 << 12 };
@@ -21,13 +23,14 @@ static void run_events(timeline *t, warp *warps, size_t warp_count) {
     }
 }
 
-// From the second wave to the last, since blocks may well start in bursts.
+// Between whole waves, since blocks may well start in bursts. The first two meet too few stores and
+// polls, and are left out if there are enough.
 static double steady_block_ns(const timeline *t) {
     const uint64_t wave = (uint64_t)t->plan->sms * t->plan->sm_blocks;
     const uint64_t started = t->starts->len;
     if (started < 3 * wave)
         return t->result.ns / (double)started;
-    const uint64_t apart = (started / wave - 2) * wave;
+    const uint64_t apart = MAX(started / wave - 3, 1) * wave;
     double sum = 0;
     for (uint64_t i = started - wave; i < started; i++)
         sum += g_array_index(t->starts, double, i) - g_array_index(t->starts, double, i - apart);
@@ -39,6 +42,7 @@ static void sum_up(timeline *t, const multiprocessor *sms) {
     const memory_system *memory = t->memory;
     result->ns = MAX(result->ns, MAX(memory->drained_at, memory->dram.free_at));
     result->started = t->starts->len;
+    result->reads_dram = memory->fetched_bytes > FEW_LINES * LINE_BYTES;
     result->dispatch = t->dispatch.busy / result->ns;
     result->ports = MAX(MAX(MAX(memory->l2_in.busy, memory->l2_out.busy), memory->link.busy),
                         MAX(sms->ports.in.busy, sms->ports.out.busy)) /

@@ -31,6 +31,7 @@ typedef struct {
     double ns;
     uint64_t started;
     double next_may_start_at; // if it is launched early
+    bool reads_dram;          // more than a few lines
     double sparse_ns;         // with fewer blocks than half the SMs
     // The share of the time that each part was busy.
     double dram, ports, pipe, issue, dispatch;

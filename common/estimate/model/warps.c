@@ -15,6 +15,12 @@
 #define CROWDING_AMONG_LOADS 1.5 // times that of bare fences, which the profile has
 #define MOST_FENCE_CROWDING 0.5  // of a lone fence's time: past that they go together
 
+// While data moves, a fence meets this share of the wait at a crowded line again. From traces of
+// fenced scans.
+#define CROWDED_FENCE_SHARE 0.7
+#define MOVING_LOAD 0.3     // of DRAM, from which on it meets all of that share
+#define UNCROWDED_TRIPS 2.0 // to L2's far half, that any signal may take
+
 // ---- Signals ----
 
 static const touch *lines_of(const warp *who, const step *access) {
@@ -92,7 +98,7 @@ static double run_signal(timeline *t, warp *who, const step *access, double now)
         memory_congestion(t->memory, &who->block->sm->ports, now);
     who->question = access->question;
     who->asked_at = now;
-    who->atomic_ns = access->kind == STEP_ATOMIC ? latency : who->atomic_ns;
+    who->answer_ns = access->kind == STEP_PUBLISH ? who->answer_ns : latency;
     const bool wrote = who->live && recording_extend(who->block->source.live, who->index).wrote;
     if (access->kind == STEP_PUBLISH)
         who->stored_at = fmax(who->stored_at, now + latency + store_ns(t, now));
@@ -139,6 +145,12 @@ static double fence_ns(timeline *t, multiprocessor *sm, double now) {
     return alone * (1 + MIN(crowding / card->fence_ns, MOST_FENCE_CROWDING));
 }
 
+static double crowded_fence_ns(const timeline *t, const warp *who, double now) {
+    const double wait = fmax(who->answer_ns, signal_backlog(t->memory, now));
+    const double moving = fmin(dram_load(t->memory, now) / MOVING_LOAD, 1);
+    return CROWDED_FENCE_SHARE * moving * MAX(wait - UNCROWDED_TRIPS * t->card->l2_home_ns, 0);
+}
+
 static delays move_data(timeline *t, warp *who, const step *done, double now) {
     load_context seen =
         done->loads ? draw_context(who->block->index, who->loads) : (load_context){0};
@@ -152,7 +164,7 @@ static delays move_data(timeline *t, warp *who, const step *done, double now) {
     seen.last_wave = t->all_started;
     delays took = memory_move(t->memory, &who->block->sm->ports, &done->moved, now, seen);
     if (done->moved.beside_flag) // it joins the queue that the atomic was in
-        took.latency = fmax(took.latency, who->atomic_ns);
+        took.latency = fmax(took.latency, who->answer_ns);
     return took;
 }
 
@@ -199,7 +211,7 @@ static void run_step(timeline *t, warp *who, const step done, double now) {
     const double sent = MAX(worked, now + delay.held);
     double end = sent;
     if (done.kind == STEP_FENCE)
-        end = MAX(sent, who->stored_at) + fence_ns(t, sm, now);
+        end = MAX(sent, who->stored_at) + fence_ns(t, sm, now) + crowded_fence_ns(t, who, now);
     else if (done.kind == STEP_AWAIT_EARLIER)
         end = MAX(sent, t->plan->setup->earlier_ends_at);
     else if (done.kind == STEP_LET_START)

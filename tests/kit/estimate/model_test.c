@@ -95,6 +95,31 @@ Test(model, fences_of_one_sm_delay_each_other) {
     near_measured("h100", "tuning/atomic-flag-lookback", MEDIUM, 0.16);
 }
 
+Test(model, a_fence_meets_a_crowded_line_only_while_data_moves) {
+    near_measured("h200", "tuning/byte-flag-lookback", MEDIUM / 2, 0.1);
+    near_measured("h200", "tuning/byte-flag-lookback", 1 << 26, 0.1);
+}
+
+Test(model, a_large_tile_is_held_up_for_longer_by_polled_lines) {
+    near_measured("h200", "tuning/many-registers", 1 << 26, 0.06);
+}
+
+Test(model, the_steady_rate_leaves_out_the_first_two_waves) {
+    near_measured("h200", "tuning/warp-tile-lookback", 1 << 27, 0.1);
+}
+
+Test(model, each_launch_that_reads_from_dram_waits_for_its_slowest_read) {
+    near_measured("h200", "tuning/launch-per-wave", MEDIUM, 0.06);
+}
+
+Test(model, reads_push_dirty_lines_out_of_l2) {
+    near_measured("h200", "tuning/slabs", 1 << 25, 0.07);
+}
+
+Test(model, lanes_take_time_to_meet_again_after_a_branch) {
+    near_measured("h100", "tuning/looped-sweeps", SMALL, 0.03);
+}
+
 Test(model, a_value_beside_a_crowded_flag_waits_in_its_queue) {
     near_measured("h100", "tuning/one-turnstile", 2 * MEDIUM, 0.12);
 }

@@ -1,5 +1,5 @@
 // Lesson 6: tiles of 224 x 21, and eight lanes that look back at fenced byte flags. Limit: fences.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 224, ITEMS = 21, TILE = THREADS * ITEMS, WINDOW = 8;
 enum { EMPTY, PARTIAL, INCLUSIVE };

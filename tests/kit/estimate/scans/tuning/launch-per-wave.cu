@@ -1,5 +1,5 @@
 // A launch for each wave of 256 tiles, which scans that wave and sums the next. Limit: launches.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 256, TILE = THREADS * 4, WAVE_TILES = THREADS, WAVE = WAVE_TILES * TILE;
 
