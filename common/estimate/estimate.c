@@ -13,7 +13,7 @@
 #define MOST_INSTRUCTIONS 12000000
 // What the blocks that run may write to, in this machine's memory: its arrays and this much more.
 #define SPARE_WRITTEN_BYTES ((uint64_t)256 << 20)
-// Of DRAM's latency, that the slowest read adds. From rows of launches that each copy a few lines.
+// What a launch's slowest read adds, as a share of DRAM's latency. From small copies in a row.
 #define SLOWEST_READ_SHARE 0.6
 // Of `in` and of `out`. It allows for a sample that isn't typical of the grid.
 #define LEAST_SHARE_MOVED 0.7

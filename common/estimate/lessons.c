@@ -15,7 +15,7 @@
 #include <string.h>
 
 #define HISTORY_DIR "build/estimate/history"
-#define NOTABLE_GAP 0.05
+#define NOTABLE_GAP 0.05 // the logarithm of a ratio of times
 
 typedef struct {
     const char *source; // NULL if there is nothing to build
@@ -34,7 +34,7 @@ typedef struct {
     const profile *card;
     const size_list *sizes;
     char *arch, *history_path;
-    char *trees;          // as a command's variables, each after a space
+    char *tree_variables; // as a command's variables, each after a space
     results run, history; // the history has each scan's last run
     results reference;    // at the sizes where the scan has a time
     size_t failures;
@@ -145,11 +145,16 @@ static void append_widest_gap(char **text, const session *s, const char *name, s
     double widest = 0, at_largest = 0;
     const result_row *found = NULL;
     for (const result_row *row = s->run.rows; row < s->run.rows + s->run.count; row++) {
-        const timing *time = text_equal(row->name, name) ? results_find(other, name, row->n) : NULL;
-        const double gap = time ? fabs(log(row->time.median_us / time->median_us)) : 0;
-        at_largest = time && row->n == largest ? gap : at_largest;
-        found = gap > widest ? row : found;
-        widest = MAX(widest, gap);
+        const timing *time = results_find(other, name, row->n);
+        if (!time || !text_equal(row->name, name))
+            continue;
+        const double gap = fabs(log(row->time.median_us / time->median_us));
+        if (row->n == largest)
+            at_largest = gap;
+        if (gap > widest) {
+            widest = gap;
+            found = row;
+        }
     }
     if (!found || widest < at_largest + NOTABLE_GAP)
         return;
@@ -183,7 +188,7 @@ static void print_failure(session *s, const subject *scan, const scan_estimate *
         printf(" from n = %s on", size_name_of(made->n).text);
     printf(": %s\n", message);
     if (made->status == ESTIMATE_WRONG)
-        printf("`make check %s%s` says more.\n", scan->lesson->choice, s->trees);
+        printf("`make check %s%s` says more.\n", scan->lesson->choice, s->tree_variables);
     s->failures += made->status != ESTIMATE_UNFINISHED &&
                    (made->status != ESTIMATE_REFUSED || entry_is_own(scan->entry));
 }
@@ -290,7 +295,7 @@ static bool complain_of_no_time(const session *s, const settings *given, const s
                                 size_t count) {
     g_autofree char *text =
         g_strdup_printf("no scan has a time. `make %s%s` shows the next exercise.",
-                        subjects->lesson->choice, s->trees);
+                        subjects->lesson->choice, s->tree_variables);
     if (!given->with && lesson_before(subjects->lesson) && subjects->reference.source)
         text_append(&text, " WITH=solutions stands in for earlier lessons.");
     const subject *solved = subjects;
@@ -347,7 +352,7 @@ bool estimate_lessons(const profile *card, const size_list *sizes) {
     if (!text_equal(steps, "0") && !text_equal(steps, "1"))
         return complain("STEPS is 0 or 1, and not \"%s\".", steps);
     session s = {card, sizes, g_strdup_printf("compute_%d", card->architecture),
-                 .trees = variables_for_trees(&given)};
+                 .tree_variables = variables_for_trees(&given)};
     g_autoptr(GArray) list = list_subjects(&given, s.arch);
     subject *subjects = (subject *)list->data;
     compile_subjects(subjects, list->len);
@@ -373,7 +378,7 @@ bool estimate_lessons(const profile *card, const size_list *sizes) {
     results_free(&s.history);
     results_free(&s.reference);
     g_free(s.arch);
-    g_free(s.trees);
+    g_free(s.tree_variables);
     g_free(s.history_path);
     return passed;
 }

@@ -34,9 +34,10 @@ typedef enum {
 typedef struct {
     instruction_role role;
     bool predicated;
-    bool indexed;  // a local access to an array: a spill has a fixed place in the stack
-    uint8_t stall; // cycles until the warp's next instruction
-    uint8_t bytes; // per lane, of a wide shared or local access
+    bool reconverges; // the warp's lanes meet again here, after a branch
+    bool indexed;     // a local access to an array: a spill has a fixed place in the stack
+    uint8_t stall;    // cycles until the warp's next instruction
+    uint8_t bytes;    // per lane, of a wide shared or local access
     // Masks of the scoreboards that it waits for, holds until its result is there, and holds until
     // it has read its operands.
     uint8_t waits, writes, reads;

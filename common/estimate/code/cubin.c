@@ -8,10 +8,6 @@
 
 #define STACK_REGISTER 1
 #define INSTRUCTION_BYTES 16
-// BSYNC, where a warp's lanes meet again, holds it for longer than its stall, even if none has
-// left.
-#define MEETING_OPCODE 0x141
-#define MEETING_CYCLES 10
 
 typedef struct {
     const uint8_t *at, *end;
@@ -81,17 +77,17 @@ static uint8_t scoreboard_mask(uint64_t index) {
 }
 
 static machine_instruction decode(encoding word, uint32_t index, int architecture) {
-    enum { ALWAYS = 7, WORD_SIZE = 4 };
+    enum { ALWAYS = 7, WORD_SIZE = 4, BSYNC = 0x141 };
     const uint64_t size = bits(word, 73, 3);
     machine_instruction made = {.role = role_of(word),
                                 .predicated = bits(word, 12, 4) != ALWAYS,
+                                .reconverges = bits(word, 0, 9) == BSYNC,
                                 .stall = MAX(bits(word, 105, 4), 1),
                                 .writes = scoreboard_mask(bits(word, 110, 3)),
                                 .reads = scoreboard_mask(bits(word, 113, 3)),
                                 .waits = bits(word, 116, SCOREBOARDS)};
     if ((made.role == ROLE_SHARED || made.role == ROLE_LOCAL) && size > WORD_SIZE)
         made.bytes = size == WORD_SIZE + 1 ? 8 : 16;
-    made.stall += bits(word, 0, 9) == MEETING_OPCODE ? MEETING_CYCLES : 0;
     made.indexed = made.role == ROLE_LOCAL && bits(word, 24, 8) != STACK_REGISTER;
     if (made.role == ROLE_GLOBAL)
         made.address_key = (uint32_t)(bits(word, 24, 8) << 24 | bits(word, 40, 24));

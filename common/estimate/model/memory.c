@@ -11,13 +11,13 @@
 // Small kernels end later once they store each sector in more pieces than this.
 #define MANY_PIECES 4.0
 // The rest are fitted to lookbacks. The share of a block's waits for loads that get stuck behind
-// the rewrites of a polled line, and for how long. A larger tile has more loads to get stuck.
+// the rewrites of a polled line, and for how many backlogs. A larger tile is stuck for longer.
 #define STRAGGLERS 0.12
 #define STRAGGLER_BACKLOGS 1.25
-#define STRAGGLER_BYTES 8192.0
-#define STRAGGLER_GROWTH 0.7 // a power of the bytes
+#define STRAGGLER_BYTES 8192.0 // a tile that is stuck for just that long
+#define STRAGGLER_GROWTH 0.7   // a power of the bytes
 // The data's queues are uneven, and what waits for a signal waits for the longest.
-#define LONGEST_QUEUE 1.7
+#define LONGEST_OVER_MEAN_QUEUE 1.7
 
 typedef struct {
     double bytes, arrives_at;
@@ -37,7 +37,7 @@ memory_system memory_start(l2_cache *l2, miss_rates rates, double weight) {
                           .dirty_before = l2->dirty_bytes,
                           .sharers = 1,
                           .lines = g_hash_table_new_full(NULL, NULL, NULL, free_line),
-                          .updaters = g_hash_table_new(NULL, NULL),
+                          .sole_updaters = g_hash_table_new(NULL, NULL),
                           .signal_miss_rate = rates.read[BUFFER_WORKSPACE]};
     for (int i = 0; i < BUFFER_COUNT; i++)
         made.prefetches[i] = g_array_new(false, false, sizeof(prefetch));
@@ -48,7 +48,7 @@ void memory_free(memory_system *owned) {
     for (int i = 0; i < BUFFER_COUNT; i++)
         g_array_free(owned->prefetches[i], true);
     g_hash_table_destroy(owned->lines);
-    g_hash_table_destroy(owned->updaters);
+    g_hash_table_destroy(owned->sole_updaters);
 }
 
 // ---- Prefetches ----
@@ -99,12 +99,12 @@ static double spilled(const memory_system *memory, double now) {
 }
 
 // What DRAM has yet to deliver is not in the way on the link.
-double memory_congestion(const memory_system *memory, const sm_ports *ports, double now) {
+double signal_congestion(const memory_system *memory, const sm_ports *ports, double now) {
     const double link_free_at = memory->link.free_at - dram_backlog(memory, now);
     const double free_at =
         MAX(MAX(ports->out.free_at, ports->in.free_at),
             MAX(MAX(link_free_at, memory->l2_out.free_at), memory->l2_in.free_at));
-    return MAX(LONGEST_QUEUE * (free_at - now), spilled(memory, now));
+    return MAX(LONGEST_OVER_MEAN_QUEUE * (free_at - now), spilled(memory, now));
 }
 
 // The SMs take turns, so requests that come while one is under way get their share before it is

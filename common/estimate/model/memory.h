@@ -43,7 +43,7 @@ typedef struct {
     size_t used_prefetches[BUFFER_COUNT];
     double unprefetched[BUFFER_COUNT]; // bytes that were loaded first, so a prefetch comes too late
     GHashTable *lines;                 // that have had strong accesses
-    GHashTable *updaters;              // of each word: the one recording that has, or NULL
+    GHashTable *sole_updaters; // by an atomic's first word: a recording, or NULL for several
     double rewrite_backlog, polled_at; // see signal_backlog
     double polls;                      // the most that each warp has had under way at once, summed
     double polling_blocks;             // that those warps were in
@@ -92,8 +92,8 @@ void memory_prefetch(memory_system *memory, const traffic *moved, double now);
 // DRAM's time for the whole launch, which has `times` the traffic so far. It leaves out the
 // prefetches for blocks that were not played.
 double memory_whole_ns(const memory_system *memory, double times);
-// What a request that hits in L2 waits behind others.
-double memory_congestion(const memory_system *memory, const sm_ports *ports, double now);
+// What a signal or a fence waits behind the data.
+double signal_congestion(const memory_system *memory, const sm_ports *ports, double now);
 // `new_bytes` are a block's first reads, and `missed_bytes` those of them that come from DRAM.
 double link_ns(const profile *card, double stored_bytes, double new_bytes, double missed_bytes);
 

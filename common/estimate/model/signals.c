@@ -8,6 +8,7 @@
 #include <math.h>
 
 #define ALL_SECTORS 0xf
+#define LINE_WORDS 32
 #define LINES_WITH_ONE_HOME 32
 #define LINE_INDEX_BITS 40
 #define AVERAGED_POLLS 256
@@ -28,7 +29,7 @@
 // SM's polls at once.
 #define REWRITE_DETOURS 0.8
 #define REWRITE_DELAYS 0.58
-#define LONGEST_REWRITES 3.33 // see longest_backlog
+#define LONGEST_REWRITES 3.33 // times the root of polls, a crossing and DRAM's latency
 #define MOST_SLOWING_POLLS 16.0
 #define NEAR_HALF_SHARE 0.35 // of the wait for rewrites
 
@@ -146,12 +147,13 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
 
 // A word that only one recording updates stands for many, with a line for each group of sharers.
 static signal_line *updated_line(memory_system *memory, const touch *words, asker from) {
-    void *word = GSIZE_TO_POINTER(words->line * LINE_BYTES + __builtin_ctz(words->words));
-    void *earlier = NULL;
-    const bool is_own = !g_hash_table_lookup_extended(memory->updaters, word, NULL, &earlier) ||
-                        earlier == from.replayed;
-    g_hash_table_insert(memory->updaters, word, is_own ? (void *)from.replayed : NULL);
-    if (!is_own || !from.replayed)
+    if (!from.replayed)
+        return signal_line_at(memory, words->line);
+    void *word = GSIZE_TO_POINTER(words->line * LINE_WORDS + __builtin_ctz(words->words));
+    void *sole = (void *)from.replayed;
+    g_hash_table_lookup_extended(memory->sole_updaters, word, NULL, &sole);
+    g_hash_table_insert(memory->sole_updaters, word, sole == from.replayed ? sole : NULL);
+    if (sole != from.replayed)
         return signal_line_at(memory, words->line);
     const uint64_t group = (uint64_t)((double)from.block * memory->weight / memory->sharers);
     signal_line *line = signal_line_at(memory, words->line ^ (group + 1) << LINE_INDEX_BITS);

@@ -26,11 +26,11 @@ typedef struct {
     uint32_t next_step, loads;
     uint32_t polls, most_polls; // since it last waited, and ever
     double loaded_at[SCOREBOARDS], last_loaded_at;
-    uint8_t signalled;          // scoreboards that a strong read holds
-    uint64_t question;          // the last strong read
-    double asked_at, stored_at; // the last: when L2 has all its stores
-    double answer_ns;           // that its last strong read took
-    double waits[WAIT_COUNT];   // since its last barrier
+    uint8_t signalled;           // scoreboards that a strong read holds
+    uint64_t question;           // the last strong read
+    double asked_at, stored_at;  // the last: when L2 has all its stores
+    double atomic_ns, answer_ns; // that its last atomic took, and its last strong read of any kind
+    double waits[WAIT_COUNT];    // since its last barrier
 } warp;
 
 typedef struct {

@@ -95,9 +95,10 @@ static double run_signal(timeline *t, warp *who, const step *access, double now)
         count_poll(t->memory, who);
     const double latency =
         signal_latency(t->memory, access, lines_of(who, access), asker_of(who), now) +
-        memory_congestion(t->memory, &who->block->sm->ports, now);
+        signal_congestion(t->memory, &who->block->sm->ports, now);
     who->question = access->question;
     who->asked_at = now;
+    who->atomic_ns = access->kind == STEP_ATOMIC ? latency : who->atomic_ns;
     who->answer_ns = access->kind == STEP_PUBLISH ? who->answer_ns : latency;
     const bool wrote = who->live && recording_extend(who->block->source.live, who->index).wrote;
     if (access->kind == STEP_PUBLISH)
@@ -136,7 +137,7 @@ static double fence_ns(timeline *t, multiprocessor *sm, double now) {
     const profile *card = t->card;
     const double trips = card->fence_ns / card->l2_near_ns;
     const double queued = card->hit_share * dram_signal_delay(t->memory, now) / 2 +
-                          memory_congestion(t->memory, &sm->ports, now);
+                          signal_congestion(t->memory, &sm->ports, now);
     const double alone = card->fence_ns + trips * queued;
     const double others = sm->fences * exp((sm->fenced_at - now) / alone);
     sm->fences = others + 1;
@@ -145,6 +146,7 @@ static double fence_ns(timeline *t, multiprocessor *sm, double now) {
     return alone * (1 + MIN(crowding / card->fence_ns, MOST_FENCE_CROWDING));
 }
 
+// The warp's last answer tells how crowded its lines are, for each fence until the next.
 static double crowded_fence_ns(const timeline *t, const warp *who, double now) {
     const double wait = fmax(who->answer_ns, signal_backlog(t->memory, now));
     const double moving = fmin(dram_load(t->memory, now) / MOVING_LOAD, 1);
@@ -164,7 +166,7 @@ static delays move_data(timeline *t, warp *who, const step *done, double now) {
     seen.last_wave = t->all_started;
     delays took = memory_move(t->memory, &who->block->sm->ports, &done->moved, now, seen);
     if (done->moved.beside_flag) // it joins the queue that the atomic was in
-        took.latency = fmax(took.latency, who->answer_ns);
+        took.latency = fmax(took.latency, who->atomic_ns);
     return took;
 }
 

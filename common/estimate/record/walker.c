@@ -9,6 +9,7 @@
 
 // Steps are cut so that the warps of a scheduler take turns.
 #define MOST_STEP_INSTRUCTIONS 16
+#define RECONVERGING_CYCLES 10 // beyond the stall, even if no lane diverged
 
 // The instructions that a taken branch leaps over.
 typedef struct {
@@ -148,7 +149,7 @@ static void time_instruction(walker *self, const machine_instruction *at, const 
     if (at->role == ROLE_BARRIER) // whose latency includes its stall
         self->open.pipe_cycles += (float)card->barrier_pipe_cycles;
     else
-        self->open.cycles += (float)at->stall;
+        self->open.cycles += (float)(at->stall + (at->reconverges ? RECONVERGING_CYCLES : 0));
     self->issued++;
     self->by_role[at->role]++;
     self->setup->costs[at->ptx_line][COST_INSTRUCTIONS] += self->setup->weight;
@@ -207,12 +208,13 @@ static float share_of_rounds_run(const walker *self) {
         runs += at->ptx_line == line;
     }
     for (uint32_t i = first_anchor(code, line); i != NOWHERE; i = code->instructions[i].next_copy)
-        copies += code->instructions[i].stretch == self->stretch;
+        copies +=
+            code->instructions[i].stretch == self->stretch && !code->instructions[i].predicated;
     return runs < copies ? (float)runs / (float)copies : 1;
 }
 
 // Rounds too few to fill an unrolled loop really run in a shorter copy of it. So only as large a
-// share of its instructions is timed.
+// share of its instructions is timed, but for those up to a barrier or a signal, which already are.
 static void leave_loop(walker *self) {
     const stretch *loop = stretch_at(self->setup->code, self->stretch);
     const float share = loop->successors[1] == self->stretch ? share_of_rounds_run(self) : 1;
