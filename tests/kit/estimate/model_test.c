@@ -100,6 +100,10 @@ Test(model, a_fence_meets_a_crowded_line_only_while_data_moves) {
     near_measured("h200", "tuning/byte-flag-lookback", 1 << 26, 0.1);
 }
 
+Test(model, an_atomic_on_a_polled_word_holds_up_the_polls) {
+    near_measured("h100", "tuning/bitmap-lookback", 1 << 26, 0.1);
+}
+
 Test(model, a_large_tile_is_held_up_for_longer_by_polled_lines) {
     near_measured("h200", "tuning/many-registers", 1 << 26, 0.06);
 }

@@ -1,5 +1,5 @@
 // Lesson 6: tiles of 288 x 20, whose flags are bits, 32 tiles to a word. Limit: waiting, fences.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 288, VECTORS = 5, TILE = THREADS * VECTORS * 4;
 
