@@ -171,7 +171,8 @@ void l2_pass(l2_cache *l2, const footprint *done) {
 static double dirty_after(const l2_cache *l2, double read_bytes, double written_bytes) {
     const double most = most_dirty_bytes(l2->card), half = most / 2;
     const double exposed = MAX(l2->dirty_bytes - half, 0);
-    const double left = l2->dirty_bytes - exposed * (1 - exp(-read_bytes / half));
+    const double lone_reads = MAX(read_bytes - written_bytes, 0); // a store pays for one beside it
+    const double left = l2->dirty_bytes - exposed * (1 - exp(-lone_reads / half));
     const double all = left + written_bytes, from = MAX(left, half);
     return all <= half ? all : most - (most - from) * exp((from - all) / half);
 }

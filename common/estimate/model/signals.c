@@ -153,8 +153,9 @@ static signal_line *updated_line(memory_system *memory, const touch *words, aske
     if (!from.replayed)
         return signal_line_at(memory, words->line);
     void *word = GSIZE_TO_POINTER(words->line * LINE_WORDS + __builtin_ctz(words->words));
-    void *sole = (void *)from.replayed;
-    g_hash_table_lookup_extended(memory->sole_updaters, word, NULL, &sole);
+    void *sole = NULL;
+    if (!g_hash_table_lookup_extended(memory->sole_updaters, word, NULL, &sole))
+        sole = (void *)from.replayed;
     g_hash_table_insert(memory->sole_updaters, word, sole == from.replayed ? sole : NULL);
     if (sole != from.replayed)
         return signal_line_at(memory, words->line);

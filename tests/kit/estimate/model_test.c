@@ -104,6 +104,10 @@ Test(model, an_atomic_on_a_polled_word_holds_up_the_polls) {
     near_measured("h100", "tuning/bitmap-lookback", 1 << 26, 0.1);
 }
 
+Test(model, a_counter_draws_no_replayed_neighbours_onto_its_line) {
+    near_measured("h200", "tuning/atomic-totals", 2 * MEDIUM, 0.05);
+}
+
 Test(model, a_large_tile_is_held_up_for_longer_by_polled_lines) {
     near_measured("h200", "tuning/many-registers", 1 << 26, 0.06);
 }
