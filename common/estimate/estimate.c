@@ -4,6 +4,8 @@
 #include "base/memory_limit.h"
 #include "estimate/subject.h"
 
+#include <math.h>
+
 #define LEAST_SIZE 8192 // to scale up from
 // Of a long launch's time. A smaller share comes from waves that end unevenly at the two sizes.
 #define LEAST_GROWING 0.85
@@ -11,6 +13,9 @@
 // Past either, a launch that is like an earlier one takes that one's time.
 #define MOST_TIMED_LAUNCHES 128
 #define MOST_INSTRUCTIONS 12000000
+// Past this, every other one does, while their times are steady.
+#define THRIFTY_INSTRUCTIONS 3000000
+#define STEADY_WITHIN 0.02
 // What the blocks that run may write to, in this machine's memory: its arrays and this much more.
 #define SPARE_WRITTEN_BYTES ((uint64_t)256 << 20)
 // What a launch's slowest read adds, as a share of DRAM's latency. From small copies in a row.
@@ -67,18 +72,30 @@ static bool has_room(estimator *self) {
     return self->status == ESTIMATE_MADE;
 }
 
-// NULL if there is no need, or none has the same code and grid.
-static const launch_estimate *alike_launch(estimator *self, const sim_kernel *kernel, bool early) {
-    if (self->launches->len < MOST_TIMED_LAUNCHES && self->instructions < MOST_INSTRUCTIONS)
-        return NULL;
+// The last before `end` with the same code and grid, or NULL.
+static const launch_estimate *last_alike(estimator *self, const launch_estimate *end,
+                                         const sim_kernel *kernel, bool early) {
     const machine_code *code = code_of(self, kernel);
-    for (size_t i = self->launches->len; i-- > 0;) {
-        const launch_estimate *earlier = launch_at(self->launches, i);
-        if (earlier->code == code && earlier->blocks == kernel->blocks &&
-            earlier->threads == (int)kernel->block_threads && earlier->early == early)
-            return earlier;
+    for (const launch_estimate *each = end; each != launch_at(self->launches, 0);) {
+        each--;
+        if (each->code == code && each->blocks == kernel->blocks &&
+            each->threads == (int)kernel->block_threads && each->early == early)
+            return each;
     }
     return NULL;
+}
+
+// The earlier launch whose time this one takes, or NULL if it is to be timed.
+static const launch_estimate *launch_to_reuse(estimator *self, const sim_kernel *kernel,
+                                              bool early) {
+    const size_t count = self->launches->len;
+    const launch_estimate *last = last_alike(self, launch_at(self->launches, count), kernel, early);
+    if (count >= MOST_TIMED_LAUNCHES || self->instructions >= MOST_INSTRUCTIONS)
+        return last;
+    if (!last || last->instructions == 0 || self->instructions < THRIFTY_INSTRUCTIONS)
+        return NULL;
+    const launch_estimate *before = last_alike(self, last, kernel, early);
+    return before && fabs(last->ns - before->ns) <= STEADY_WITHIN * last->ns ? last : NULL;
 }
 
 // NULL unless it is an early launch after a kernel.
@@ -98,8 +115,9 @@ static void on_launch(const sim_kernel *kernel, void *context) {
     if (!has_room(self))
         return;
     const launch_estimate *overlapped = overlapped_by(self, kernel);
-    const launch_estimate *alike = alike_launch(self, kernel, overlapped);
+    const launch_estimate *alike = launch_to_reuse(self, kernel, overlapped);
     launch_estimate made = alike ? *alike : (launch_estimate){0};
+    made.instructions = 0;
     const timeline_end end =
         alike ? TIMELINE_ENDED
               : time_launch(kernel, code_of(self, kernel), self->buffers, &self->l2,

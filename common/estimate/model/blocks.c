@@ -1,11 +1,13 @@
 // The heap of events, and the life of a block: its start on an SM, its barriers and its end.
 #include "estimate/model/state.h"
+#include "sim/support/prefetch.h"
 
 #include <string.h>
 
 // ---- Events ----
 
 void push_event(timeline *t, warp *who, double time) {
+    who->next = next_step(who);
     size_t at = t->events++;
     for (; at > 0 && t->heap[(at - 1) / 2].time > time; at = (at - 1) / 2)
         t->heap[at] = t->heap[(at - 1) / 2];
@@ -23,6 +25,12 @@ event pop_event(timeline *t) {
         t->heap[at] = t->heap[child];
     }
     t->heap[at] = moved;
+    // Thousands of warps take turns, so the coming ones have long left the host's cache.
+    if (t->events > 2) {
+        prefetch(t->heap[0].warp->next, sizeof(step));
+        prefetch(t->heap[1].warp, sizeof(warp));
+        prefetch(t->heap[2].warp, sizeof(warp));
+    }
     return first;
 }
 
@@ -84,8 +92,9 @@ void start_block(timeline *t, place *in, double now) {
     const uint32_t first_scheduler = in->sm->placed_blocks++ * (t->block_warps | 1);
     for (uint32_t i = 0; i < t->block_warps; i++) {
         const bool live = in->source.live && in->source.live->warps[i].steps;
-        in->warps[i] = (warp){in, i, &in->sm->schedulers[(first_scheduler + i) % SCHEDULERS],
-                              &(live ? in->source.live : in->source.recorded)->warps[i], live};
+        in->warps[i] =
+            (warp){in, i, &in->sm->schedulers[(first_scheduler + i) % SCHEDULERS],
+                   &(live ? in->source.live : in->source.recorded)->warps[i], .live = live};
         push_event(t, &in->warps[i], start);
     }
 }

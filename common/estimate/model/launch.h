@@ -37,7 +37,7 @@ typedef struct {
     int threads, registers, shared_bytes, resident_blocks;
     double occupancy; // as a share
     const machine_code *code;
-    uint64_t instructions;       // that were run to time it
+    uint64_t instructions;       // that were run to time it: 0 if it took another's time
     bool early;                  // it overlaps the kernel before it
     bool reads_dram;             // more than a few lines
     double tail_ns;              // of its end, that an early launch may overlap

@@ -21,6 +21,7 @@ typedef struct {
     uint32_t index;
     queue *scheduler;
     const warp_record *record;
+    const step *next; // while it is in the heap: see next_step
     bool live, sleeps, has_loaded, has_let_start;
     double sectors; // asked for since it last waited
     uint32_t next_step, loads;
@@ -71,6 +72,7 @@ typedef struct {
     timeline_result result;
 } timeline;
 
+// NULL if the warp has ended, or is live and must first run on.
 static inline const step *next_step(const warp *who) {
     const GArray *steps = who->record->steps;
     return who->next_step < steps->len ? &g_array_index(steps, step, who->next_step) : NULL;

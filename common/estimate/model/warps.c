@@ -89,6 +89,24 @@ static void count_poll(memory_system *memory, warp *who) {
     who->block->has_polled = true;
 }
 
+// A live warp that polls is always a step ahead, so its record would grow for as long as it runs.
+static void forget_past_steps(warp *who) {
+    GArray *steps = who->record->steps;
+    if (who->next_step < MAX(steps->len / 2, FORGOTTEN_TOGETHER))
+        return;
+    uint32_t past_lines = 0;
+    for (uint32_t i = 0; i < steps->len; i++) {
+        step *each = &g_array_index(steps, step, i);
+        if (i < who->next_step)
+            past_lines += each->line_count;
+        else if (each->line_count > 0)
+            each->first_line -= past_lines;
+    }
+    g_array_remove_range(steps, 0, who->next_step);
+    g_array_remove_range(who->record->lines, 0, past_lines);
+    who->next_step = 0;
+}
+
 // The access takes effect in the simulator now, and the warp's next steps follow from it.
 static double run_signal(timeline *t, warp *who, const step *access, double now) {
     if (access->kind == STEP_POLL)
@@ -107,6 +125,8 @@ static double run_signal(timeline *t, warp *who, const step *access, double now)
         who->stored_at = MAX(who->stored_at, now + latency - t->card->l2_home_ns / 2);
     if (wrote)
         publish(t, who, access, now);
+    if (who->live)
+        forget_past_steps(who);
     return latency;
 }
 
@@ -228,26 +248,8 @@ static void run_step(timeline *t, warp *who, const step done, double now) {
         go_on_at(t, who, end);
 }
 
-// A live warp that polls is always a step ahead, so its record would grow for as long as it runs.
-static void forget_past_steps(warp *who) {
-    GArray *steps = who->record->steps;
-    uint32_t past_lines = 0;
-    for (uint32_t i = 0; i < steps->len; i++) {
-        step *each = &g_array_index(steps, step, i);
-        if (i < who->next_step)
-            past_lines += each->line_count;
-        else if (each->line_count > 0)
-            each->first_line -= past_lines;
-    }
-    g_array_remove_range(steps, 0, who->next_step);
-    g_array_remove_range(who->record->lines, 0, past_lines);
-    who->next_step = 0;
-}
-
 void run_warp(timeline *t, warp *who, double now) {
-    if (who->live && who->next_step >= MAX(who->record->steps->len / 2, FORGOTTEN_TOGETHER))
-        forget_past_steps(who);
-    const step *next = next_step(who);
+    const step *next = who->next;
     if (!next && who->live && who->record->walker) {
         who->record->steps->len = who->record->lines->len = who->next_step = 0;
         // It runs nothing only if its lanes came to a barrier apart, and the last aren't there yet.

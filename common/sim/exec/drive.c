@@ -3,6 +3,7 @@
 #include "sim/arithmetic/form.h"
 #include "sim/exec/exec.h"
 #include "sim/machine/sparse.h"
+#include "sim/support/prefetch.h"
 
 #include <string.h>
 
@@ -45,8 +46,12 @@ sim_turn sim_run_warp(sim_block *in, uint32_t index,
     driven.announce = announce;
     driven.context = context;
     driven.wrote = false;
-    warp_run(&in->warps[index]);
-    return (sim_turn){driven.launch->steps - start, in->warps[index].live == 0, driven.wrote};
+    warp *running = &in->warps[index];
+    // After a signal the turn may be only a few instructions, which need few of the registers.
+    if (running->frames && !running->announced)
+        prefetch(running->frames->registers, running->frames->function->row_count * sizeof(row));
+    warp_run(running);
+    return (sim_turn){driven.launch->steps - start, running->live == 0, driven.wrote};
 }
 
 void *sim_bytes_at(uint64_t address) {

@@ -48,6 +48,25 @@ Test(model, many_launches_go_from_launch_cost_through_l2_to_dram) {
     cr_expect_eq(large.launch_count, 28);
 }
 
+Test(model, a_costly_launch_is_reused_only_after_two_equal_times_and_never_twice_in_a_row) {
+    const scan_estimate made = near_measured("h200", "held-out/copy-back-doubling", LARGE, 0.1);
+    const launch_estimate *last = NULL, *before = NULL;
+    size_t reused = 0;
+    for (const launch_estimate *each = made.launches; each < made.launches + made.launch_count;
+         each++) {
+        if (!each->code)
+            continue;
+        if (each->instructions == 0) {
+            reused++;
+            cr_assert(before && last->instructions > 0);
+            cr_expect_leq(fabs(before->ns / last->ns - 1), 0.025);
+        }
+        before = last;
+        last = each;
+    }
+    cr_expect_geq(reused, 5);
+}
+
 Test(model, bank_conflicts_are_timed_and_blamed_on_their_lines) {
     const scan_estimate sweeps = near_measured("h100", "02-shared-memory/sweeps", LARGE, 0.1);
     near_measured("h100", "02-shared-memory/padded", LARGE, 0.1);
