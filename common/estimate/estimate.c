@@ -9,6 +9,7 @@
 #define LEAST_SIZE 8192 // to scale up from
 // Of a long launch's time. A smaller share comes from waves that end unevenly at the two sizes.
 #define LEAST_GROWING 0.85
+#define MOST_HALF_INSTRUCTIONS 5000000 // at the smaller of those sizes
 #define MOST_LAUNCHES 100000
 // Past either, a launch that is like an earlier one takes that one's time.
 #define MOST_TIMED_LAUNCHES 128
@@ -224,6 +225,10 @@ static void time_long_launch(estimator *self, GArray **runs, size_t n, size_t in
         do
             halvings++;
         while (n >> halvings > LEAST_SIZE && (double)(n >> halvings) > wanted);
+        // Polls can cost far more than was expected, which the smaller of the two sizes shows.
+        const launch_estimate *half =
+            counterpart(runs[0], index, smaller_run(self, runs, n, halvings + 1));
+        halvings += half && half->instructions > MOST_HALF_INSTRUCTIONS;
         small = counterpart(runs[0], index, smaller_run(self, runs, n, halvings));
     }
     if (small && small->ns > 0)

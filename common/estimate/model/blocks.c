@@ -103,6 +103,7 @@ static void end_block(timeline *t, place *in, double now) {
     if (in->source.live)
         recording_free(g_steal_pointer(&in->source.live));
     t->result.ns = MAX(t->result.ns, now);
+    g_array_append_val(t->ends, now);
     count_resident(t, -1, now);
     start_block(t, in, now + t->card->turnover_ns + t->card->turnover_warp_ns * t->block_warps);
     if (t->resident == 1 && t->all_started && t->plan->alone) {

@@ -17,7 +17,7 @@
 #define MOST_LIVE_WAVES 16
 // In instructions of PTX.
 #define LIVE_BUDGET 4000000
-#define LIVE_LIMIT 16000000
+#define LIVE_LIMIT 13000000
 #define LOOPING_LIMIT 12000000 // expected of blocks that stay for the whole launch
 #define CHEAP_LAUNCH 1000000
 
@@ -172,7 +172,7 @@ static timeline_result run_live(timed_launch *run) {
         run->taken.used.uses[i].read_bytes =
             memory.moved.read[i] * (double)blocks / (double)played.started;
         run->taken.used.uses[i].written_bytes =
-            memory.moved.written[i] * (double)blocks / (double)played.started;
+            memory.moved.written[i] * (double)blocks / (double)played.ended;
     }
     memory_free(&memory);
     return played;

@@ -63,9 +63,10 @@ typedef struct {
     uint32_t block_warps;
     event *heap; // a warp is in it once at most
     size_t events;
-    GArray *starts;
+    GArray *starts, *ends; // of blocks, in order
     queue dispatch;
     uint64_t resident, yet_to_load; // blocks, and warps
+    uint64_t signals;
     double counted_at;
     bool all_started; // that will be played
     bool published;   // since the sleepers last all woke

@@ -3,24 +3,42 @@
 #include <math.h>
 
 #define FEW_LINES 64.0
+#define LEAST_ENDED 64 // blocks, to tell a rate from
+
+// The more blocks take turns, the more of a warp has left the host's cache by its next signal.
+static bool is_affordable(const timeline *t) {
+    enum { BLOCKS_PER_INSTRUCTION = 700 };
+    const uint64_t wave = (uint64_t)t->plan->sms * t->plan->sm_blocks;
+    const uint64_t signals = t->signals * MIN(wave, t->plan->most_blocks) / BLOCKS_PER_INSTRUCTION;
+    return t->plan->setup->instructions + signals < t->plan->too_many;
+}
 
 // A loop may read one flag many times and still not be waiting for it.
 static void run_events(timeline *t, warp *warps, size_t warp_count) {
     enum { MOST_IDLE_ROUNDS = 1 << 12 };
     double now = 0;
     for (int idle_rounds = 0; t->resident > 0; t->published = false) {
-        while (t->events > 0 && t->plan->setup->instructions < t->plan->too_many) {
+        while (t->events > 0 && is_affordable(t)) {
             const event next = pop_event(t);
             run_warp(t, next.warp, now = next.time);
         }
         idle_rounds = t->published ? 0 : idle_rounds + 1;
         if (t->events > 0 || idle_rounds == MOST_IDLE_ROUNDS) {
-            t->result.end = t->events > 0 && idle_rounds < 2 ? TIMELINE_TOO_LONG : TIMELINE_STUCK;
+            if (t->events == 0 || idle_rounds >= 2)
+                t->result.end = TIMELINE_STUCK;
+            else if (t->ends->len < LEAST_ENDED)
+                t->result.end = TIMELINE_TOO_LONG;
             return;
         }
         for (size_t i = 0; i < warp_count; i++)
             wake(t, &warps[i], now);
     }
+}
+
+// Of the later half of those that ended.
+static double recent_block_ns(const GArray *ends) {
+    const uint32_t last = ends->len - 1, apart = last / 2;
+    return (g_array_index(ends, double, last) - g_array_index(ends, double, last - apart)) / apart;
 }
 
 // Between whole waves, since blocks may well start in bursts. The first two meet too few stores and
@@ -29,7 +47,7 @@ static double steady_block_ns(const timeline *t) {
     const uint64_t wave = (uint64_t)t->plan->sms * t->plan->sm_blocks;
     const uint64_t started = t->starts->len;
     if (started < 3 * wave)
-        return t->result.ns / (double)started;
+        return t->resident > 0 ? recent_block_ns(t->ends) : t->result.ns / (double)started;
     const uint64_t apart = MAX(started / wave - 3, 1) * wave;
     double sum = 0;
     for (uint64_t i = started - wave; i < started; i++)
@@ -42,6 +60,7 @@ static void sum_up(timeline *t, const multiprocessor *sms) {
     const memory_system *memory = t->memory;
     result->ns = MAX(result->ns, MAX(memory->drained_at, memory->dram.free_at));
     result->started = t->starts->len;
+    result->ended = t->ends->len;
     result->reads_dram = memory->fetched_bytes > FEW_LINES * LINE_BYTES;
     result->dispatch = t->dispatch.busy / result->ns;
     result->ports = MAX(MAX(MAX(memory->l2_in.busy, memory->l2_out.busy), memory->link.busy),
@@ -55,8 +74,8 @@ static void sum_up(timeline *t, const multiprocessor *sms) {
 // As though the blocks that were not played had gone on in the same way.
 static void extrapolate(timeline *t) {
     timeline_result *played = &t->result;
-    const double more_blocks = (double)(t->plan->all_blocks - played->started);
-    const double times = more_blocks / (double)played->started;
+    const double more_blocks = (double)(t->plan->all_blocks - played->ended);
+    const double times = (double)(t->plan->all_blocks - played->started) / (double)played->started;
     const double dram_ns =
         times > 0 ? memory_whole_ns(t->memory, 1 + times) - t->memory->dram.busy : 0;
     const double ns = played->ns + fmax(more_blocks * steady_block_ns(t), dram_ns);
@@ -78,7 +97,8 @@ timeline_result play_timeline(const schedule *plan, memory_system *memory) {
     g_autofree warp *warps = g_new0(warp, warp_count);
     g_autofree event *heap = g_new0(event, warp_count + 1);
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(double));
-    timeline t = {plan, memory->card, memory, plan->setup->warps, heap, .starts = starts};
+    g_autoptr(GArray) ends = g_array_new(false, false, sizeof(double));
+    timeline t = {plan, memory->card, memory, plan->setup->warps, heap, .starts = starts, ends};
 
     memory->sm_blocks = (double)place_count / plan->sms;
     for (size_t i = 0; i < place_count; i++) {

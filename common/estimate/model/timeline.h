@@ -15,7 +15,7 @@ typedef struct {
     uint32_t sms, sm_blocks;
     uint64_t all_blocks, most_blocks; // of these SMs, and of those to play
     // No further block starts once the blocks have run `enough` instructions, and `least_blocks`
-    // have started. At `too_many` the timeline gives up.
+    // have started. At `too_many` it is cut short, or gives up if few blocks have ended.
     uint64_t least_blocks, enough, too_many;
     block_source (*source_of)(uint64_t index, void *context);
     void *context;
@@ -29,7 +29,7 @@ typedef enum { TIMELINE_ENDED, TIMELINE_TOO_LONG, TIMELINE_STUCK } timeline_end;
 typedef struct {
     timeline_end end;
     double ns;
-    uint64_t started;
+    uint64_t started, ended;  // blocks: fewer ended if it was cut short
     double next_may_start_at; // if it is launched early
     bool reads_dram;          // more than a few lines
     double sparse_ns;         // with fewer blocks than half the SMs

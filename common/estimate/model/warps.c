@@ -114,6 +114,7 @@ static double run_signal(timeline *t, warp *who, const step *access, double now)
     const double latency =
         signal_latency(t->memory, access, lines_of(who, access), asker_of(who), now) +
         signal_congestion(t->memory, &who->block->sm->ports, now);
+    t->signals++;
     who->question = access->question;
     who->asked_at = now;
     who->atomic_ns = access->kind == STEP_ATOMIC ? latency : who->atomic_ns;
