@@ -109,14 +109,14 @@ typedef struct {
     queue turns;
     queue rewrites; // of polled sectors, which polls wait for
     double written_at;
-    unsigned absent;   // the sectors that L2 has lost since they were cleared
-    unsigned patched;  // those of them that have been written in part
-    unsigned stale;    // the sectors that were written since they were last read
-    unsigned polled;   // those that a poll has ever read
-    bool updated;      // by an atomic, ever
-    bool of_sharers;   // only one group of the replayed blocks updates it
-    GSList *sleepers;  // warps that poll it in vain
-    uint32_t sleeping; // how many
+    unsigned absent;  // the sectors that L2 has lost since they were cleared
+    unsigned patched; // those of them that have been written in part
+    unsigned stale;   // the sectors that were written since they were last read
+    unsigned polled;  // those that a poll has ever read
+    bool updated;     // by an atomic, ever
+    bool of_sharers;  // only one group of the replayed blocks updates it
+    GSList *sleepers; // warps that poll it in vain
+    uint32_t spinning_loads, spinning_atomics; // warps that will ask the same again, asleep or not
 } signal_line;
 
 typedef struct {
@@ -126,6 +126,8 @@ typedef struct {
 } asker;
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line);
+// What it takes to answer each warp that spins on the line once. No read of it is quicker.
+double signal_round_ns(const memory_system *memory, const signal_line *line);
 // How long recent polls would still wait for the rewrites of their lines, on average.
 double signal_backlog(const memory_system *memory, double now);
 // An atomic whose result nobody needs holds its warp only if it waits for longer than this.

@@ -96,6 +96,12 @@ double queued_atomics_ns(const memory_system *memory, const step *atomic) {
            memory->stretch;
 }
 
+// A line that keeps changing is served by its home alone, at half the rate of both halves of L2.
+double signal_round_ns(const memory_system *memory, const signal_line *line) {
+    return memory->weight * (line->spinning_loads * 2 * memory->card->poll_ns +
+                             line->spinning_atomics * memory->card->atomic_ns);
+}
+
 static double turn_ns(const memory_system *memory, const step *access, const signal_line *line,
                       double now) {
     if (access->kind != STEP_ATOMIC)
@@ -144,8 +150,7 @@ static double read_latency(memory_system *memory, const step *access, signal_lin
         fmax(enqueue(&line->turns, now, turn + (merges ? fill : 0) + (holds ? detour : 0)),
              updates ? 0 : wait_for_rewrites(memory, line, is_far, now));
     const double latency = card->l2_near_ns + fmax(fill, travel_ns(card, access, detour, loaded));
-    // Those that sleep would really be polling.
-    return wait + MAX(latency, line->sleeping * turn);
+    return fmax(wait + latency, signal_round_ns(memory, line));
 }
 
 // A word that only one recording updates stands for many, with a line for each group of sharers.

@@ -27,11 +27,13 @@ typedef struct {
     uint32_t next_step, loads;
     uint32_t polls, most_polls; // since it last waited, and ever
     double loaded_at[SCOREBOARDS], last_loaded_at;
-    uint8_t signalled;           // scoreboards that a strong read holds
-    uint64_t question;           // the last strong read
-    double asked_at, stored_at;  // the last: when L2 has all its stores
-    double atomic_ns, answer_ns; // that its last atomic took, and its last strong read of any kind
-    double waits[WAIT_COUNT];    // since its last barrier
+    uint8_t signalled;          // scoreboards that a strong read holds
+    uint64_t question;          // the last strong read
+    double asked_at, stored_at; // the last: when L2 has all its stores
+    // Of its last strong read: what it took, what a load beside it takes, and signal_round_ns.
+    double answer_ns, flag_ns, round_ns;
+    uint32_t *counted_in;     // of a signal_line, while it spins there
+    double waits[WAIT_COUNT]; // since its last barrier
 } warp;
 
 typedef struct {
@@ -79,6 +81,15 @@ static inline const step *next_step(const warp *who) {
     return who->next_step < steps->len ? &g_array_index(steps, step, who->next_step) : NULL;
 }
 
+static inline const touch *lines_of(const warp *who, const step *access) {
+    return &g_array_index(who->record->lines, touch, access->first_line);
+}
+
+static inline asker asker_of(const warp *who) {
+    return (asker){who->block->sm->half, who->live ? NULL : who->block->source.recorded,
+                   who->block->index};
+}
+
 // ---- blocks.c ----
 
 void push_event(timeline *t, warp *who, double time);
@@ -94,4 +105,11 @@ void end_warp(timeline *t, warp *who, double now);
 // ---- warps.c ----
 
 void run_warp(timeline *t, warp *who, double now);
+
+// ---- polling.c ----
+
+// A warp that asks the same again, with nothing written since, sleeps until something is.
+bool falls_asleep(timeline *t, warp *who, const step *poll);
 void wake(timeline *t, warp *who, double time);
+// Returns its latency.
+double run_signal(timeline *t, warp *who, const step *access, double now);

@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#define FORGOTTEN_TOGETHER 16 // steps, at the least
 // A signal that takes longer than this many of DRAM's latencies is in a queue, which is no matter
 // of luck. Fitted to lookbacks.
 #define MOST_VARYING_LATENCIES 6.0
@@ -21,117 +20,11 @@
 #define MOVING_LOAD 0.3     // of DRAM, from which on it meets all of that share
 #define UNCROWDED_TRIPS 2.0 // to L2's far half, that any signal may take
 
-// ---- Signals ----
-
-static const touch *lines_of(const warp *who, const step *access) {
-    return &g_array_index(who->record->lines, touch, access->first_line);
-}
-
-static asker asker_of(const warp *who) {
-    return (asker){who->block->sm->half, who->live ? NULL : who->block->source.recorded,
-                   who->block->index};
-}
-
-// A warp that asks the same again, with nothing written since, sleeps until something is.
-static bool falls_asleep(timeline *t, warp *who, const step *poll) {
-    if (!who->live || poll->kind == STEP_PUBLISH || poll->question != who->question)
-        return false;
-    const touch *lines = lines_of(who, poll);
-    for (uint32_t i = 0; i < poll->line_count; i++)
-        if (signal_line_at(t->memory, lines[i].line)->written_at >= who->asked_at)
-            return false;
-    for (uint32_t i = 0; i < poll->line_count; i++) {
-        signal_line *line = signal_line_at(t->memory, lines[i].line);
-        line->sleepers = g_slist_prepend(line->sleepers, who);
-        line->sleeping++;
-    }
-    return who->sleeps = true;
-}
-
-void wake(timeline *t, warp *who, double time) {
-    if (!who->sleeps)
-        return;
-    who->sleeps = false;
-    who->question = 0;
-    who->waits[WAIT_SIGNAL] += MAX(time - who->last_loaded_at, 0);
-    push_event(t, who, time);
-}
-
-static void publish(timeline *t, const warp *who, const step *access, double now) {
-    const profile *card = t->card;
-    // A handover is this and the poll that succeeds.
-    const double noticed = card->handover_ns - card->l2_home_ns;
-    for (uint32_t i = 0; i < access->line_count; i++) {
-        const touch *written = &lines_of(who, access)[i];
-        signal_line *line = signal_line_at(t->memory, written->line);
-        line->written_at = now;
-        line->stale |= sector_mask(written->words);
-        for (GSList *each = line->sleepers; each; each = each->next)
-            wake(t, each->data, now + MAX(noticed, 0));
-        g_slist_free(g_steal_pointer(&line->sleepers));
-        line->sleeping = 0;
-    }
-    t->published = true;
-}
-
 // What a store adds to the fence after it. On an idle GPU the two nearly travel together.
 static double store_ns(const timeline *t, double now) {
     return IDLE_STORE_SHARE * t->card->l2_home_ns +
            LOADED_STORE_SHARE * fmin(dram_signal_delay(t->memory, now), t->card->copy_75_ns);
 }
-
-static void count_poll(memory_system *memory, warp *who) {
-    if (++who->polls <= who->most_polls)
-        return;
-    who->most_polls++;
-    memory->polls++;
-    memory->polling_blocks += !who->block->has_polled;
-    who->block->has_polled = true;
-}
-
-// A live warp that polls is always a step ahead, so its record would grow for as long as it runs.
-static void forget_past_steps(warp *who) {
-    GArray *steps = who->record->steps;
-    if (who->next_step < MAX(steps->len / 2, FORGOTTEN_TOGETHER))
-        return;
-    uint32_t past_lines = 0;
-    for (uint32_t i = 0; i < steps->len; i++) {
-        step *each = &g_array_index(steps, step, i);
-        if (i < who->next_step)
-            past_lines += each->line_count;
-        else if (each->line_count > 0)
-            each->first_line -= past_lines;
-    }
-    g_array_remove_range(steps, 0, who->next_step);
-    g_array_remove_range(who->record->lines, 0, past_lines);
-    who->next_step = 0;
-}
-
-// The access takes effect in the simulator now, and the warp's next steps follow from it.
-static double run_signal(timeline *t, warp *who, const step *access, double now) {
-    if (access->kind == STEP_POLL)
-        count_poll(t->memory, who);
-    const double latency =
-        signal_latency(t->memory, access, lines_of(who, access), asker_of(who), now) +
-        signal_congestion(t->memory, &who->block->sm->ports, now);
-    t->signals++;
-    who->question = access->question;
-    who->asked_at = now;
-    who->atomic_ns = access->kind == STEP_ATOMIC ? latency : who->atomic_ns;
-    who->answer_ns = access->kind == STEP_PUBLISH ? who->answer_ns : latency;
-    const bool wrote = who->live && recording_extend(who->block->source.live, who->index).wrote;
-    if (access->kind == STEP_PUBLISH)
-        who->stored_at = fmax(who->stored_at, now + latency + store_ns(t, now));
-    else if (access->kind == STEP_ATOMIC) // a fence needn't wait for the way back
-        who->stored_at = MAX(who->stored_at, now + latency - t->card->l2_home_ns / 2);
-    if (wrote)
-        publish(t, who, access, now);
-    if (who->live)
-        forget_past_steps(who);
-    return latency;
-}
-
-// ---- Steps ----
 
 static load_context draw_context(uint64_t block, uint32_t loads) {
     uint64_t bits = (block * 1000003 + loads + 1) * UINT64_C(0x9e3779b97f4a7c15);
@@ -174,6 +67,13 @@ static double crowded_fence_ns(const timeline *t, const warp *who, double now) {
     return CROWDED_FENCE_SHARE * moving * MAX(wait - UNCROWDED_TRIPS * t->card->l2_home_ns, 0);
 }
 
+// A fence goes to every slice of L2, and so also queues behind the warps that spin on a line.
+static double fence_end(timeline *t, const warp *who, double sent, double now) {
+    const double start = MAX(sent, who->stored_at);
+    return fmax(start + fence_ns(t, who->block->sm, now) + crowded_fence_ns(t, who, now),
+                start + who->round_ns);
+}
+
 static delays move_data(timeline *t, warp *who, const step *done, double now) {
     load_context seen =
         done->loads ? draw_context(who->block->index, who->loads) : (load_context){0};
@@ -186,29 +86,37 @@ static delays move_data(timeline *t, warp *who, const step *done, double now) {
     seen.coming_sectors = who->sectors * (double)t->yet_to_load;
     seen.last_wave = t->all_started;
     delays took = memory_move(t->memory, &who->block->sm->ports, &done->moved, now, seen);
-    if (done->moved.beside_flag) // it joins the queue that the atomic was in
-        took.latency = fmax(took.latency, who->atomic_ns);
+    if (done->moved.beside_flag)
+        took.latency = fmax(took.latency, who->flag_ns);
     return took;
 }
 
+static delays send_signal(timeline *t, warp *who, const step *done, double now) {
+    const profile *card = t->card;
+    const double lateness = draw_context(~who->block->index, who->loads).lateness;
+    memory_send_signal(t->memory, &who->block->sm->ports, &done->moved, now);
+    const double latency = run_signal(t, who, done, now);
+    if (done->kind == STEP_PUBLISH)
+        who->stored_at = fmax(who->stored_at, now + latency + store_ns(t, now));
+    else if (done->kind == STEP_ATOMIC) // a fence needn't wait for the way back
+        who->stored_at = MAX(who->stored_at, now + latency - card->l2_home_ns / 2);
+    const bool unawaited = done->kind == STEP_ATOMIC && !done->loads;
+    if (unawaited)
+        t->memory->drained_at = MAX(t->memory->drained_at, now + latency - card->l2_home_ns);
+    const double varying = MIN(latency, MOST_VARYING_LATENCIES * card->dram_ns);
+    return (delays){unawaited ? fmax(latency - queued_atomics_ns(t->memory, done), 0) : 0,
+                    MAX(latency + varying * card->scatter * lateness, 0)};
+}
+
 static delays use_memory(timeline *t, warp *who, const step *done, double now) {
+    if (done->kind >= STEP_POLL)
+        return send_signal(t, who, done, now);
     if (done->kind == STEP_PREFETCH) {
         memory_prefetch(t->memory, &done->moved, now);
         signal_latency(t->memory, done, lines_of(who, done), asker_of(who), now);
-    } else if (done->kind >= STEP_POLL) {
-        const double lateness = draw_context(~who->block->index, who->loads).lateness;
-        memory_send_signal(t->memory, &who->block->sm->ports, &done->moved, now);
-        const bool unawaited = done->kind == STEP_ATOMIC && !done->loads;
-        const double latency = run_signal(t, who, done, now);
-        if (unawaited)
-            t->memory->drained_at = MAX(t->memory->drained_at, now + latency - t->card->l2_home_ns);
-        const double varying = MIN(latency, MOST_VARYING_LATENCIES * t->card->dram_ns);
-        return (delays){unawaited ? fmax(latency - queued_atomics_ns(t->memory, done), 0) : 0,
-                        MAX(latency + varying * t->card->scatter * lateness, 0)};
-    } else if (done->moved.sectors_out > 0) {
-        return move_data(t, who, done, now);
+        return (delays){0};
     }
-    return (delays){0};
+    return done->moved.sectors_out > 0 ? move_data(t, who, done, now) : (delays){0};
 }
 
 // The step is a copy, since a live warp's array may move.
@@ -234,7 +142,7 @@ static void run_step(timeline *t, warp *who, const step done, double now) {
     const double sent = MAX(worked, now + delay.held);
     double end = sent;
     if (done.kind == STEP_FENCE)
-        end = MAX(sent, who->stored_at) + fence_ns(t, sm, now) + crowded_fence_ns(t, who, now);
+        end = fence_end(t, who, sent, now);
     else if (done.kind == STEP_AWAIT_EARLIER)
         end = MAX(sent, t->plan->setup->earlier_ends_at);
     else if (done.kind == STEP_LET_START)

@@ -29,7 +29,7 @@ typedef struct {
     float stored_sectors;          // those of the second that carry data
     // What the block touches for the first time, in bytes of DRAM should L2 lack it.
     float read[BUFFER_COUNT], written[BUFFER_COUNT];
-    bool beside_flag; // it reads the line of its warp's last atomic
+    bool beside_flag; // it reads its warp's flag_line
 } traffic;
 
 typedef enum {
@@ -119,7 +119,7 @@ typedef struct {
     uint32_t deeds; // barriers, and weak accesses to global memory
     line_clock clock;
     access_outline last_load, last_store;
-    uint64_t updated_line; // by its last atomic since a barrier
+    uint64_t flag_line; // of its last strong read since a barrier
 } warp_record;
 
 struct recording {

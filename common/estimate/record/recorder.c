@@ -33,7 +33,7 @@ static void record_shared(const warp_in_block *who, const sim_effect *access, vi
 static void record_global(const warp_in_block *who, const sim_effect *access, visit *made) {
     made->global = true;
     pass_through_l1(who->block, who->warp, access, made);
-    made->moved.beside_flag = made->misses && made->address / LINE_BYTES == who->warp->updated_line;
+    made->moved.beside_flag = made->misses && made->address / LINE_BYTES == who->warp->flag_line;
     who->warp->deeds++;
     add_cost(who, access, COST_BYTES, (double)access->bytes * __builtin_popcount(access->lanes));
     add_cost(who, access, COST_SECTORS, made->moved.sectors_in + made->moved.sectors_out);
@@ -62,8 +62,8 @@ static void record_lines(const warp_in_block *who, const sim_effect *access, vis
             *(kind == STEP_PUBLISH ? &added->moved.sectors_out : &added->moved.sectors_in) +=
                 (float)sectors_among(each->words);
     }
-    if (kind == STEP_ATOMIC)
-        who->warp->updated_line = touches[0].line;
+    if (kind == STEP_ATOMIC || kind == STEP_POLL)
+        who->warp->flag_line = touches[0].line;
     who->warp->signals = true;
     who->warp->last_load = who->warp->last_store = (access_outline){0};
 }
@@ -99,7 +99,7 @@ static void record_barrier(const warp_in_block *who, const sim_effect *barrier, 
     who->block->counts_barriers |= barrier->amount > 0;
     who->warp->barriers++;
     who->warp->in_step = true;
-    who->warp->updated_line = 0;
+    who->warp->flag_line = 0;
     who->warp->deeds++;
     add_cost(who, barrier, COST_BARRIERS, 1);
 }
