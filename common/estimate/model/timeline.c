@@ -10,7 +10,9 @@ static bool is_affordable(const timeline *t) {
     enum { BLOCKS_PER_INSTRUCTION = 700 };
     const uint64_t wave = (uint64_t)t->plan->sms * t->plan->sm_blocks;
     const uint64_t signals = t->signals * MIN(wave, t->plan->most_blocks) / BLOCKS_PER_INSTRUCTION;
-    return t->plan->setup->instructions + signals < t->plan->too_many;
+    // The grid's last blocks have ever fewer others to wait for, which no rate would tell.
+    const bool is_ending = t->starts->len == t->plan->all_blocks && t->ends->len > 0;
+    return (t->plan->setup->instructions + signals) / (is_ending ? 2 : 1) < t->plan->too_many;
 }
 
 // A loop may read one flag many times and still not be waiting for it.
@@ -35,9 +37,9 @@ static void run_events(timeline *t, warp *warps, size_t warp_count) {
     }
 }
 
-// Of the later half of those that ended.
+// The first to end had to wait for the launch to fill, so a quarter are left out.
 static double recent_block_ns(const GArray *ends) {
-    const uint32_t last = ends->len - 1, apart = last / 2;
+    const uint32_t last = ends->len - 1, apart = last - last / 4;
     return (g_array_index(ends, double, last) - g_array_index(ends, double, last - apart)) / apart;
 }
 
