@@ -1,34 +1,18 @@
 #include "estimate/lessons.h"
 
 #include "base/files.h"
-#include "base/hash.h"
-#include "base/jobs.h"
+#include "estimate/builds.h"
+#include "estimate/history.h"
 #include "estimate/recorded.h"
 #include "estimate/report.h"
 #include "estimate/wording.h"
-#include "judge/results/results.h"
-#include "runner/module.h"
-#include "runner/settings.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define HISTORY_DIR "build/estimate/history"
+#define LEAST_JUDGED_SIZE (1 << 16) // by recorded times
+#define LARGEST_JUDGED_SIZE (1 << 28)
 #define NOTABLE_GAP 0.05 // the logarithm of a ratio of times
-
-typedef struct {
-    const char *source; // NULL if there is nothing to build
-    module_options options;
-    built_module module;
-} build;
-
-typedef struct {
-    char *name;
-    const lesson_info *lesson;
-    const entry_info *entry;
-    build own, reference;
-} subject;
 
 typedef struct {
     const profile *card;
@@ -38,65 +22,7 @@ typedef struct {
     results run, history; // the history has each scan's last run
     results reference;    // at the sizes where the scan has a time
     size_t failures;
-} session;
-
-// ---- Compiling ----
-
-static GArray *list_subjects(const settings *given, const char *arch) {
-    GArray *subjects = g_array_new(false, true, sizeof(subject));
-    const bool with_steps = text_equal(variable_or("STEPS", "0"), "1");
-    for (size_t i = 0; i < given->lessons.count; i++) {
-        const lesson_info *lesson = given->lessons.items[i];
-        const size_t earlier = subjects->len;
-        g_autofree char *solution = g_build_filename(REFERENCE_TREE, lesson->folder, NULL);
-        for (const entry_info *entry = lesson->entries;
-             entry < lesson->entries + lesson->entry_count; entry++) {
-            if (!text_equal(entry->problem, lesson->problem) ||
-                !(entry_is_own(entry) || (with_steps && entry->step)))
-                continue;
-            const char *source = entry_module(lesson, entry);
-            const subject added = {
-                entry_row_name(lesson, entry),
-                lesson,
-                entry,
-                {source, module_options_for(lesson, given->from, given->with, BACKEND_SIM, arch)},
-                {settings_choose_reference(given) || !dir_exists(solution) ? NULL : source,
-                 module_options_for(lesson, REFERENCE_TREE, NULL, BACKEND_SIM, arch)}};
-            g_array_append_val(subjects, added);
-        }
-        if (with_steps && subjects->len == earlier + 1)
-            printf("%s has no steps, so STEPS=1 adds nothing to it.\n", lesson->heading);
-    }
-    return subjects;
-}
-
-static void run_build(job *self) {
-    build *wanted = self->context;
-    if (wanted->source)
-        wanted->module = module_build(&wanted->options, wanted->source,
-                                      lesson_element(wanted->options.lesson), NULL);
-}
-
-// Steps share a module, so each waits for the one before and then finds it in the cache.
-static void compile_subjects(subject *subjects, size_t count) {
-    g_autofree job *jobs = g_new0(job, 2 * count);
-    for (size_t i = 0; i < 2 * count; i++) {
-        subject *each = &subjects[i / 2];
-        jobs[i].run = run_build;
-        jobs[i].context = i % 2 ? &each->reference : &each->own;
-        if (i >= 2 && each[-1].entry->step && each->entry->step)
-            jobs[i].after = &jobs[i - 2];
-    }
-    jobs_run(jobs, 2 * count, 0);
-}
-
-static void free_subject(subject *owned) {
-    g_free(owned->name);
-    module_options_free(&owned->own.options);
-    module_options_free(&owned->reference.options);
-    module_free(&owned->own.module);
-    module_free(&owned->reference.module);
-}
+} estimating;
 
 // ---- Estimating ----
 
@@ -112,13 +38,13 @@ static void add_time(results *run, const char *name, size_t n, timing time) {
         results_add(run, name, n, time);
 }
 
-static estimator *start_model(const session *s, const subject *scan, const build *code) {
+static estimator *start_model(const estimating *s, const built_scan *scan, const build *code) {
     return estimator_start_on(scan->entry->problem, s->card, code->module.path, scan->entry->name,
                               DEFAULT_CACHE_DIR);
 }
 
 // From its code where that is at hand, and otherwise as recorded.
-static void estimate_reference(session *s, const subject *scan, size_t size_count) {
+static void estimate_reference(estimating *s, const built_scan *scan, size_t size_count) {
     const size_t *sizes = s->sizes->items;
     if (scan->reference.module.status != MODULE_BUILT) {
         g_auto(results) recorded = recorded_estimates(s->card);
@@ -140,7 +66,7 @@ static void estimate_reference(session *s, const subject *scan, size_t size_coun
 }
 
 // DRAM hides at the largest size much of what a change does at others.
-static void append_widest_gap(char **text, const session *s, const char *name, size_t largest,
+static void append_widest_gap(char **text, const estimating *s, const char *name, size_t largest,
                               const results *other, const char *other_name) {
     double widest = 0, at_largest = 0;
     const result_row *found = NULL;
@@ -160,10 +86,10 @@ static void append_widest_gap(char **text, const session *s, const char *name, s
         return;
     g_autofree char *change = compare_times(
         found->time.median_us, results_find(other, name, found->n)->median_us, other_name);
-    text_append(text, "  At n = %s, this is %s.\n", size_name_of(found->n).text, change);
+    text_append(text, "  At n = %s, your code is %s.\n", size_name_of(found->n).text, change);
 }
 
-static void print_largest(const session *s, const subject *scan, const scan_estimate *made) {
+static void print_largest(const estimating *s, const built_scan *scan, const scan_estimate *made) {
     const timing *reference = results_find(&s->reference, scan->name, made->n);
     const timing *previous = results_find(&s->history, scan->name, made->n);
     g_autofree char *label = estimate_label_of(scan->lesson, s->card->gpu);
@@ -176,7 +102,7 @@ static void print_largest(const session *s, const subject *scan, const scan_esti
            summary, table);
 }
 
-static void print_failure(session *s, const subject *scan, const scan_estimate *made) {
+static void print_failure(estimating *s, const built_scan *scan, const scan_estimate *made) {
     static const char *const verdicts[] = {[ESTIMATE_UNFINISHED] = "is unfinished",
                                            [ESTIMATE_WRONG] = "is wrong",
                                            [ESTIMATE_REFUSED] = "returns cudaErrorInvalidValue",
@@ -193,7 +119,7 @@ static void print_failure(session *s, const subject *scan, const scan_estimate *
                    (made->status != ESTIMATE_REFUSED || entry_is_own(scan->entry));
 }
 
-static void estimate_subject(session *s, const subject *scan) {
+static void estimate_sizes(estimating *s, const built_scan *scan) {
     estimator *model = start_model(s, scan, &scan->own);
     scan_estimate largest = {0};
     scan_estimate next = {0};
@@ -221,7 +147,8 @@ static void estimate_subject(session *s, const subject *scan) {
 
 // ---- The run ----
 
-static void print_times(const session *s, const results *run, const char *name, const char *label) {
+static void print_times(const estimating *s, const results *run, const char *name,
+                        const char *label) {
     g_autofree char *cells = NULL;
     bool has_time = false;
     for (size_t i = 0; i < s->sizes->count; i++) {
@@ -236,13 +163,13 @@ static void print_times(const session *s, const results *run, const char *name, 
         printf("\n%-36s%s", label, g_strchomp(cells));
 }
 
-static void print_sizes(const session *s, const subject *subjects, size_t count,
+static void print_sizes(const estimating *s, const built_scan *scans, size_t count,
                         bool with_reference) {
-    g_autofree char *label = estimate_label_of(subjects[count - 1].lesson, s->card->gpu);
+    g_autofree char *label = estimate_label_of(scans[count - 1].lesson, s->card->gpu);
     printf("\nEstimated microseconds at each size, %s:\n\n%-36s", label, "");
     for (size_t i = 0; i < s->sizes->count; i++)
         printf(" %9s", size_name_of(s->sizes->items[i]).text);
-    for (const subject *each = subjects; each < subjects + count; each++) {
+    for (const built_scan *each = scans; each < scans + count; each++) {
         print_times(s, &s->run, each->name, each->name);
         if (results_find(&s->run, each->name, s->sizes->items[0]))
             print_times(s, &s->history, each->name, "  your last run");
@@ -253,31 +180,6 @@ static void print_sizes(const session *s, const subject *subjects, size_t count,
     }
     print_times(s, &s->run, NAME_COPY, NAME_COPY);
     putchar('\n');
-}
-
-// One for each folder of work and profile, since times from others don't compare.
-static void open_history(session *s, const settings *given) {
-    g_autofree char *tree = realpath(given->from, NULL);
-    g_autofree char *numbers = profile_format(s->card);
-    hash key = {0};
-    hash_add_text(&key, tree);
-    hash_add_text(&key, numbers);
-    s->history_path = g_strdup_printf(HISTORY_DIR "/%s.csv", key.digits);
-    size_t size = 0;
-    g_autofree char *bytes = file_read(s->history_path, SIZE_MAX, &size);
-    if (bytes)
-        g_free(results_from_csv(bytes, size, &s->history));
-}
-
-// A scan's earlier times all go, since they may be of other code.
-static results next_history(const session *s) {
-    results next = {0};
-    for (const result_row *row = s->run.rows; row < s->run.rows + s->run.count; row++)
-        results_add(&next, row->name, row->n, row->time);
-    for (const result_row *row = s->history.rows; row < s->history.rows + s->history.count; row++)
-        if (!results_find(&s->run, row->name, s->sizes->items[0]))
-            results_add(&next, row->name, row->n, row->time);
-    return next;
 }
 
 static char *variables_for_trees(const settings *given) {
@@ -291,17 +193,18 @@ static char *variables_for_trees(const settings *given) {
     return text;
 }
 
-static bool complain_of_no_time(const session *s, const settings *given, const subject *subjects,
+static bool complain_of_no_time(const estimating *s, const settings *given, const built_scan *scans,
                                 size_t count) {
-    g_autofree char *text =
-        g_strdup_printf("no scan has a time. `make %s%s` shows the next exercise.",
-                        subjects->lesson->choice, s->tree_variables);
-    if (!given->with && lesson_before(subjects->lesson) && subjects->reference.source)
+    g_autofree char *text = g_strdup("no scan has a time.");
+    if (s->failures == 0)
+        text_append(&text, " `make %s%s` shows the next exercise.", scans->lesson->choice,
+                    s->tree_variables);
+    if (!given->with && lesson_before(scans->lesson) && scans->reference.source)
         text_append(&text, " WITH=solutions stands in for earlier lessons.");
-    const subject *solved = subjects;
-    while (solved < subjects + count && !solved->reference.source)
+    const built_scan *solved = scans;
+    while (solved < scans + count && !solved->reference.source)
         solved++;
-    if (solved < subjects + count)
+    if (solved < scans + count)
         text_append(&text, "\n`make estimate FROM=solutions %s` estimates the reference.",
                     solved->lesson->choice);
     if (file_exists(ESTIMATE_RUN_PATH))
@@ -310,7 +213,7 @@ static bool complain_of_no_time(const session *s, const settings *given, const s
 }
 
 // The lessons share one copy. As in the benchmark, each row of a project has its own.
-static void add_copies(session *s, const subject *scan) {
+static void add_copies(estimating *s, const built_scan *scan) {
     const timing *first = results_find(&s->run, scan->name, s->sizes->items[0]);
     if (!first)
         return;
@@ -323,14 +226,14 @@ static void add_copies(session *s, const subject *scan) {
     }
 }
 
-static bool finish(session *s, const settings *given, const subject *subjects, size_t count) {
+static bool finish(estimating *s, const settings *given, const built_scan *scans, size_t count) {
     if (s->run.count == 0)
-        return complain_of_no_time(s, given, subjects, count);
-    g_auto(results) history = next_history(s);
+        return complain_of_no_time(s, given, scans, count);
+    g_auto(results) history = history_after(&s->history, &s->run);
     for (size_t i = 0; i < count; i++)
-        add_copies(s, &subjects[i]);
+        add_copies(s, &scans[i]);
     if (s->sizes->count > 1)
-        print_sizes(s, subjects, count, !settings_choose_reference(given));
+        print_sizes(s, scans, count, !settings_choose_reference(given));
     s->run.facts[FACT_GPU] = g_strdup(s->card->gpu);
     s->run.facts[FACT_CODE] =
         g_strdup(settings_choose_reference(given) ? CODE_SOLUTIONS : CODE_STUDENT);
@@ -338,6 +241,10 @@ static bool finish(session *s, const settings *given, const subject *subjects, s
     if (!results_write(&s->run, ESTIMATE_RUN_PATH) || !results_write(&history, s->history_path))
         return false;
     printf("\nWrote " ESTIMATE_RUN_PATH ". These are estimates, not measurements.\n");
+    if (s->sizes->items[0] < LEAST_JUDGED_SIZE ||
+        s->sizes->items[s->sizes->count - 1] > LARGEST_JUDGED_SIZE)
+        printf("Their error is unknown below n = %s and above %s.\n",
+               size_name_of(LEAST_JUDGED_SIZE).text, size_name_of(LARGEST_JUDGED_SIZE).text);
     fflush(stdout);
     return s->failures == 0 ||
            complain("%zu of the scans lack a time. `make check` on each may say more.",
@@ -351,15 +258,15 @@ bool estimate_lessons(const profile *card, const size_list *sizes) {
     const char *steps = variable_or("STEPS", "0");
     if (!text_equal(steps, "0") && !text_equal(steps, "1"))
         return complain("STEPS is 0 or 1, and not \"%s\".", steps);
-    session s = {card, sizes, g_strdup_printf("compute_%d", card->architecture),
-                 .tree_variables = variables_for_trees(&given)};
-    g_autoptr(GArray) list = list_subjects(&given, s.arch);
-    subject *subjects = (subject *)list->data;
-    compile_subjects(subjects, list->len);
-    open_history(&s, &given);
-    for (subject *each = subjects; each < subjects + list->len && !process_interrupted(); each++) {
+    estimating s = {card, sizes, g_strdup_printf("compute_%d", card->architecture),
+                    .tree_variables = variables_for_trees(&given)};
+    s.history_path = history_path_for(given.from, card);
+    s.history = history_read(s.history_path);
+    g_autoptr(GArray) list = build_scans(&given, s.arch, text_equal(steps, "1"));
+    built_scan *scans = (built_scan *)list->data;
+    for (built_scan *each = scans; each < scans + list->len && !process_interrupted(); each++) {
         if (each->own.module.status == MODULE_BUILT) {
-            estimate_subject(&s, each);
+            estimate_sizes(&s, each);
             continue;
         }
         g_autofree char *fault = architecture_fault(s.arch, each->own.module.messages);
@@ -371,9 +278,7 @@ bool estimate_lessons(const profile *card, const size_list *sizes) {
         s.failures++;
     }
     fflush(stdout);
-    const bool passed = !process_interrupted() && finish(&s, &given, subjects, list->len);
-    for (size_t i = 0; i < list->len; i++)
-        free_subject(&subjects[i]);
+    const bool passed = !process_interrupted() && finish(&s, &given, scans, list->len);
     results_free(&s.run);
     results_free(&s.history);
     results_free(&s.reference);

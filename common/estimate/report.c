@@ -13,7 +13,7 @@ static void append_comparison(char **text, const char *what, double other_us, do
     if (other_us <= 0)
         return;
     g_autofree char *change = compare_times(us, other_us, NULL);
-    text_append(text, "  %-14s%10.1f us: this is %s\n", what, other_us, change);
+    text_append(text, "  %-14s%10.1f us: your code is %s\n", what, other_us, change);
 }
 
 char *estimate_summary(const profile *card, const scan_estimate *made, double reference_us,

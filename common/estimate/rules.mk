@@ -10,7 +10,7 @@ build/obj/common/estimate/%.o: EXTRA_CFLAGS = -Wno-missing-field-initializers -f
 estimate: build/bin/estimate ## estimate times with no GPU: [LESSON=] [PROJECT=] [FROM=] [WITH=] [GPU=h100] [SIZES=] [STEPS=1]
 	@build/bin/estimate
 
-build/bin/estimate: build/obj/common/estimate/main.o build/obj/common/estimate/lessons.o \
+build/bin/estimate: $(patsubst %,build/obj/common/estimate/%.o,main lessons builds history) \
                     $(ESTIMATE_OBJECTS) $(KIT) $(SIM_LIB) | $(GUEST)
 	@mkdir -p $(@D)
 	@$(CC) $(filter-out $(SIM_LIB),$^) $(KIT_LIBS) $(SIM_LIBS) -o $@

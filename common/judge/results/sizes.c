@@ -37,12 +37,16 @@ static bool insert_range(size_list *sizes, const char *text, const char *whole) 
     g_autofree char *first_text = g_strndup(text, dots ? (size_t)(dots - text) : strlen(text));
     uint64_t first = 0, last = 0;
     if (!parse_size(first_text, &first) || !parse_size(dots ? dots + 2 : text, &last) ||
-        first == 0 || first > last || last > LARGEST_SIZE)
+        MIN(first, last) == 0 || MAX(first, last) > LARGEST_SIZE)
         return complain(
             "SIZES='%s' can't hold '%s'. Give sizes from 1 to 2^30, such as 100003, 2^20 or "
             "2^28-1, or a doubling range such as 2^10..2^20. A comma or a space starts another "
             "size.",
             whole, text);
+    if (first > last)
+        return complain(
+            "SIZES='%s' can't hold '%s', which runs backwards. Put the smaller size first.", whole,
+            text);
     for (size_t n = first; n <= last; n *= 2)
         if (!insert_size(sizes, n))
             return false;

@@ -25,11 +25,19 @@ Test(command, the_last_run_is_of_one_version_and_a_change_at_a_smaller_size_is_n
         succeeds("sed -i 's/THREADS 256/THREADS 32/' mine/01-naive/naive_scan.cuh && "
                  "SIZES='2^16 2^20 2^21' " MINE);
     cr_expect(g_regex_match_simple("\n  your last run {33,}[0-9.]+\n", output, 0, 0), "%s", output);
-    cr_expect(
-        g_regex_match_simple("At n = 2\\^20, this is .* slower than your last run", output, 0, 0),
-        "%s", output);
+    cr_expect(g_regex_match_simple("At n = 2\\^20, your code is .* slower than your last run",
+                                   output, 0, 0),
+              "%s", output);
     output = fails("sed -i 's/scan_op(/scan_op(1 + /' mine/01-naive/*.cuh && SIZES=2^16 " MINE);
     assert_holds(output, "`make check LESSON=1 FROM=mine` says more");
+    assert_lacks(output, "next exercise");
+}
+
+Test(command, sizes_that_run_backwards_or_were_never_judged_are_named_as_such) {
+#define SOLVED "NVCC=build/tools/cuda/bin/nvcc LESSON=1 FROM=solutions build/bin/estimate"
+    assert_holds(fails("SIZES=2^20..2^16 " SOLVED), "runs backwards");
+    assert_holds(succeeds("SIZES=1000 " SOLVED), "error is unknown below n = 2^16");
+    assert_lacks(succeeds("SIZES=2^16 " SOLVED), "error is unknown");
 }
 
 Test(command, a_student_goes_from_no_time_to_a_change_since_the_last_run) {
@@ -46,8 +54,8 @@ Test(command, a_student_goes_from_no_time_to_a_change_since_the_last_run) {
     assert_lacks(output, "your last run");
     output =
         succeeds("sed -i 's/THREADS 256/THREADS 32/' lessons/01-naive/naive_scan.cuh && " ESTIMATE);
-    cr_expect(g_regex_match_simple("your last run .* us: this is .*x slower", output, 0, 0), "%s",
-              output);
+    cr_expect(g_regex_match_simple("your last run .* us: your code is .*x slower", output, 0, 0),
+              "%s", output);
     cr_expect(g_regex_match_simple("\n  your last run +[0-9.]+ +[0-9.]+\n", output, 0, 0), "%s",
               output);
 
