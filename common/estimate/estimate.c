@@ -14,7 +14,7 @@
 // Past either, a launch that is like an earlier one takes that one's time.
 #define MOST_TIMED_LAUNCHES 128
 #define MOST_INSTRUCTIONS 12000000
-// Past this, every other one does, while their times are steady.
+// Past this, every other one does, if their times are steady and they leave nothing of use in L2.
 #define THRIFTY_INSTRUCTIONS 3000000
 #define STEADY_WITHIN 0.02
 // What the blocks that run may write to, in this machine's memory: its arrays and this much more.
@@ -93,7 +93,8 @@ static const launch_estimate *launch_to_reuse(estimator *self, const sim_kernel 
     const launch_estimate *last = last_alike(self, launch_at(self->launches, count), kernel, early);
     if (count >= MOST_TIMED_LAUNCHES || self->instructions >= MOST_INSTRUCTIONS)
         return last;
-    if (!last || last->instructions == 0 || self->instructions < THRIFTY_INSTRUCTIONS)
+    if (!last || last->instructions == 0 || self->instructions < THRIFTY_INSTRUCTIONS ||
+        last->all_bytes < 2 * self->card->l2_bytes)
         return NULL;
     const launch_estimate *before = last_alike(self, last, kernel, early);
     return before && fabs(last->ns - before->ns) <= STEADY_WITHIN * last->ns ? last : NULL;

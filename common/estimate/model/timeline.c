@@ -37,9 +37,9 @@ static void run_events(timeline *t, warp *warps, size_t warp_count) {
     }
 }
 
-// The first to end had to wait for the launch to fill, so a quarter are left out.
+// The first eighth to end are left out. That is fitted to the same launches, played in full.
 static double recent_block_ns(const GArray *ends) {
-    const uint32_t last = ends->len - 1, apart = last - last / 4;
+    const uint32_t last = ends->len - 1, apart = last - last / 8;
     return (g_array_index(ends, double, last) - g_array_index(ends, double, last - apart)) / apart;
 }
 
