@@ -1,6 +1,7 @@
 // A warp's strong accesses: when they take effect, and who waits for whom.
 #include "estimate/model/state.h"
 
+#define SPIN_COST 3           // to the host, in signals: the warp also falls asleep and is woken
 #define FORGOTTEN_TOGETHER 16 // steps, at the least
 
 bool falls_asleep(timeline *t, warp *who, const step *poll) {
@@ -94,11 +95,11 @@ static void take_effect(timeline *t, warp *who, const step *access, double now) 
     if (recording_extend(who->block->source.live, who->index).wrote)
         publish(t, who, access, now);
     count_if_spinning(who, access, line);
+    t->signal_cost += who->counted_in ? SPIN_COST : 1;
     forget_past_steps(who);
 }
 
 double run_signal(timeline *t, warp *who, const step *access, double now) {
-    t->signals++;
     if (access->kind == STEP_POLL)
         count_poll(t->memory, who);
     const double latency =

@@ -68,7 +68,7 @@ typedef struct {
     GArray *starts, *ends; // of blocks, in order
     queue dispatch;
     uint64_t resident, yet_to_load; // blocks, and warps
-    uint64_t signals;
+    uint64_t signal_cost;           // to the host
     double counted_at;
     bool all_started; // that will be played
     bool published;   // since the sleepers last all woke

@@ -3,15 +3,16 @@
 #include <math.h>
 
 #define FEW_LINES 64.0
-#define LEAST_ENDED 64 // blocks, to tell a rate from
+#define LEAST_ENDED 32 // blocks, to tell a rate from
 
 // The more blocks take turns, the more of a warp has left the host's cache by its next signal.
 static bool is_affordable(const timeline *t) {
     enum { BLOCKS_PER_INSTRUCTION = 700 };
     const uint64_t wave = (uint64_t)t->plan->sms * t->plan->sm_blocks;
-    const uint64_t signals = t->signals * MIN(wave, t->plan->most_blocks) / BLOCKS_PER_INSTRUCTION;
+    const uint64_t signals =
+        t->signal_cost * MIN(wave, t->plan->most_blocks) / BLOCKS_PER_INSTRUCTION;
     // The grid's last blocks have ever fewer others to wait for, which no rate would tell.
-    const bool is_ending = t->starts->len == t->plan->all_blocks && t->ends->len > 0;
+    const bool is_ending = t->starts->len + wave >= t->plan->all_blocks && t->ends->len > 0;
     return (t->plan->setup->instructions + signals) / (is_ending ? 2 : 1) < t->plan->too_many;
 }
 
