@@ -1,4 +1,5 @@
 // accuracy CARD OUT.csv: estimates every scan at every size that was measured on a shipped card.
+// With reshaped/CARD, it takes the reshaped scans instead.
 // Prints the errors, and fails if they are past the model's promise.
 #include "base/files.h"
 #include "corpus.h"
@@ -15,11 +16,13 @@ typedef struct {
     double measured_us, estimated_us;
 } point;
 
-static const char *const sets[] = {"solutions", "tuning", "held-out"};
+static const char *const sets[] = {"solutions", "tuning", "held-out", "reshaped"};
 
 static const char *set_of(const char *name) {
     if (g_ascii_isdigit(*name) || g_str_has_prefix(name, CURRENT))
         return sets[0];
+    if (g_str_has_prefix(name, RESHAPED))
+        return sets[3];
     return g_str_has_prefix(name, sets[2]) ? sets[2] : sets[1];
 }
 
@@ -112,14 +115,16 @@ int main(int argc, char **argv) {
     if (argc != 3)
         return !complain("usage: accuracy CARD OUT.csv");
     recorded_card recorded = recorded_card_load(argv[1]);
-    if (!add_current_solutions(&recorded.measured, argv[1]))
+    const bool reshaped = g_str_has_prefix(argv[1], RESHAPED);
+    if (!reshaped && !add_current_solutions(&recorded.measured, argv[1]))
         return EXIT_FAILURE;
     g_autofree char *csv = g_strdup("gpu,set,name,n,measured_us,estimated_us,error,limit\n");
     g_autoptr(GArray) points = estimate_all(&recorded, &csv);
     bool kept = save_text(argv[2], csv);
     printf("%s, against its recorded times, in %s:\n", recorded.card.gpu, argv[2]);
     for (size_t i = 0; i < COUNT_OF(sets); i++)
-        kept &= report_set((const point *)points->data, points->len, sets[i]);
+        if (reshaped == g_str_has_prefix(RESHAPED, sets[i]))
+            kept &= report_set((const point *)points->data, points->len, sets[i]);
     kept &= report_order((const point *)points->data, points->len);
     return !kept;
 }

@@ -1,5 +1,6 @@
 #include "corpus.h"
 
+#include "base/files.h"
 #include "course/problem.h"
 #include "runner/module.h"
 #include "runner/settings.h"
@@ -9,10 +10,11 @@
 
 // The times are of this code, whatever has become of solutions/ since.
 #define MEASURED_TREE "tests/kit/releases/format-1/solutions"
+#define SCANS "tests/kit/estimate/scans"
 
 recorded_card recorded_card_load(const char *name) {
     recorded_card loaded;
-    g_autofree char *problem = profile_load(name, &loaded.card);
+    g_autofree char *problem = profile_load(path_base_name(name), &loaded.card);
     g_autofree char *path = g_strdup_printf("tests/kit/estimate/measured/%s.csv", name);
     if ((problem && !complain("%s", problem)) || !results_read(path, &loaded.measured))
         exit(EXIT_FAILURE);
@@ -23,6 +25,8 @@ static estimator *start(const profile *card, const char *tree, const lesson_info
                         const char *source, const char *prefix) {
     g_autofree char *arch = g_strdup_printf("compute_%d", card->architecture);
     module_options options = module_options_for(lesson, tree, NULL, BACKEND_SIM, arch);
+    list_add(&options.include_dirs, SCANS "/tuning"); // for the copies that are reshaped
+    list_add(&options.include_dirs, SCANS "/held-out");
     built_module module = module_build(&options, source, "f32", NULL);
     if (module.status != MODULE_BUILT)
         exit(!complain("%s doesn't compile:\n%s", source, module.messages));
@@ -30,6 +34,25 @@ static estimator *start(const profile *card, const char *tree, const lesson_info
     module_free(&module);
     module_options_free(&options);
     return started;
+}
+
+// Writes a copy of the scan and returns its path. One that names no number has the headers'.
+static char *reshape(const char *threads_and_name) {
+    char *name = NULL;
+    const long threads = strtol(threads_and_name, &name, 10);
+    g_autofree char *original = g_strconcat(SCANS, name, ".cu", NULL);
+    g_autofree char *text = NULL;
+    g_file_get_contents(original, &text, NULL, NULL);
+    g_autoptr(GRegex) number =
+        g_regex_new("(?:#define (?:BLOCKED_|STRIPED_)?THREADS | THREADS = )\\K\\d+", 0, 0, NULL);
+    g_auto(GStrv) parts = g_regex_split_full(number, text, -1, 0, 0, 2, NULL);
+    g_autofree char *copy = parts[1]
+                                ? g_strdup_printf("%s%ld%s", parts[0], threads, parts[1])
+                                : g_strdup_printf("#define BLOCKED_THREADS %ld\n%s", threads, text);
+    char *path = g_strconcat("build/estimate/" RESHAPED, threads_and_name, ".cu", NULL);
+    if (!save_text(path, copy))
+        exit(EXIT_FAILURE);
+    return path;
 }
 
 estimator *estimator_for(const profile *card, const char *name) {
@@ -49,7 +72,9 @@ estimator *estimator_for(const profile *card, const char *name) {
     if (g_str_has_prefix(name, "odd/"))
         return start(card, tree, last_scan, "tests/kit/estimate/odd_scans.cu",
                      name + strlen("odd/"));
-    g_autofree char *scan = g_strdup_printf("tests/kit/estimate/scans/%s.cu", name);
+    g_autofree char *scan = g_str_has_prefix(name, RESHAPED)
+                                ? reshape(name + strlen(RESHAPED))
+                                : g_strdup_printf(SCANS "/%s.cu", name);
     const char *source =
         text_equal(name, NAME_CUB) ? problem_named(SCAN_PROBLEM)->peers[0].file : scan;
     return start(card, tree, last_scan, source, OWN_PREFIX);

@@ -151,6 +151,16 @@ Test(model, a_value_beside_a_crowded_flag_waits_in_its_queue) {
     near_measured("h100", "tuning/one-turnstile", 2 * MEDIUM, 0.12);
 }
 
+Test(model, fences_and_reads_queue_behind_all_that_spin_on_one_line) {
+    near_measured("h100", "tuning/crowded-turnstile", MEDIUM / 2, 0.1);
+    near_measured("reshaped/h200", "reshaped/64/tuning/fenced-chain", 4 * MEDIUM, 0.1);
+}
+
+Test(model, a_live_launch_that_costs_too_much_is_cut_short_and_still_timed) {
+    near_measured("h200", "tuning/crowded-turnstile", LARGE, 0.1);
+    near_measured("h100", "tuning/two-warp-serial-lookback", LARGE, 0.1);
+}
+
 Test(model, totals_that_every_block_reads_are_in_l1) {
     near_measured("h200", "tuning/resummed-totals", LARGE, 0.05);
 }

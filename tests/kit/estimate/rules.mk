@@ -24,3 +24,11 @@ estimate-accuracy: $(RECORDED_CARDS:%=accuracy-%) ## judge make estimate by the 
 
 $(RECORDED_CARDS:%=accuracy-%): accuracy-%: build/tests/estimate-accuracy
 	@$< $* build/estimate/accuracy-$*.csv
+
+RESHAPED_CARDS := $(basename $(notdir $(wildcard tests/kit/estimate/measured/reshaped/*.csv)))
+
+.PHONY: estimate-reshaped $(RESHAPED_CARDS:%=reshaped-%)
+estimate-reshaped: $(RESHAPED_CARDS:%=reshaped-%) ## the same, on those scans in blocks of other sizes
+
+$(RESHAPED_CARDS:%=reshaped-%): reshaped-%: build/tests/estimate-accuracy
+	@$< reshaped/$* build/estimate/reshaped-$*.csv
