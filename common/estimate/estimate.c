@@ -86,6 +86,10 @@ static const launch_estimate *last_alike(estimator *self, const launch_estimate 
     return NULL;
 }
 
+static bool floods_l2(const estimator *self, const launch_estimate *launch) {
+    return launch->all_bytes >= 2 * self->card->l2_bytes;
+}
+
 // The earlier launch whose time this one takes, or NULL if it is to be timed.
 static const launch_estimate *launch_to_reuse(estimator *self, const sim_kernel *kernel,
                                               bool early) {
@@ -94,7 +98,7 @@ static const launch_estimate *launch_to_reuse(estimator *self, const sim_kernel 
     if (count >= MOST_TIMED_LAUNCHES || self->instructions >= MOST_INSTRUCTIONS)
         return last;
     if (!last || last->instructions == 0 || self->instructions < THRIFTY_INSTRUCTIONS ||
-        last->all_bytes < 2 * self->card->l2_bytes)
+        !floods_l2(self, last))
         return NULL;
     const launch_estimate *before = last_alike(self, last, kernel, early);
     return before && fabs(last->ns - before->ns) <= STEADY_WITHIN * last->ns ? last : NULL;
@@ -120,6 +124,8 @@ static void on_launch(const sim_kernel *kernel, void *context) {
     const launch_estimate *alike = launch_to_reuse(self, kernel, overlapped);
     launch_estimate made = alike ? *alike : (launch_estimate){0};
     made.instructions = 0;
+    if (alike && floods_l2(self, alike))
+        skip_long_launch(self->buffers, &self->l2);
     const timeline_end end =
         alike ? TIMELINE_ENDED
               : time_launch(kernel, code_of(self, kernel), self->buffers, &self->l2,
@@ -229,7 +235,7 @@ static void time_long_launch(estimator *self, GArray **runs, size_t n, size_t in
         // Polls can cost far more than was expected, which the smaller of the two sizes shows.
         const launch_estimate *half =
             counterpart(runs[0], index, smaller_run(self, runs, n, halvings + 1));
-        halvings += half && half->instructions > MOST_HALF_INSTRUCTIONS;
+        halvings += half && (half->ns == 0 || half->instructions > MOST_HALF_INSTRUCTIONS);
         small = counterpart(runs[0], index, smaller_run(self, runs, n, halvings));
     }
     if (small && small->ns > 0)

@@ -17,7 +17,7 @@
 #define MOST_LIVE_WAVES 16
 // In instructions of PTX.
 #define LIVE_BUDGET 4000000
-#define LIVE_LIMIT 13000000
+#define LIVE_LIMIT 13000000    // with what signals cost on top
 #define LOOPING_LIMIT 12000000 // expected of blocks that stay for the whole launch
 #define CHEAP_LAUNCH 1000000
 
@@ -129,6 +129,20 @@ static double live_block_instructions(const timed_launch *run) {
     return run->taken.instructions / run->taken.weight;
 }
 
+// Blocks that were cut short have read their tiles, but may or may not have written them.
+static void add_live_traffic(timed_launch *run, const memory_system *memory,
+                             const timeline_result *played) {
+    const double blocks = (double)run->taken.blocks;
+    for (int i = 0; i < BUFFER_COUNT; i++) {
+        const double least = memory->moved.written[i] * blocks / (double)played->started;
+        const double most = memory->moved.written[i] * blocks / (double)MAX(played->ended, 1);
+        const double whole = i < BUFFER_OTHER ? bytes_of(run->setup->buffers, i) : 0;
+        run->taken.used.uses[i].read_bytes =
+            memory->moved.read[i] * blocks / (double)played->started;
+        run->taken.used.uses[i].written_bytes = CLAMP(whole, least, most);
+    }
+}
+
 // Blocks so long that their first waves can't be followed get fewer SMs. Lookbacks come out too
 // short there, but are a small part of such a block's work.
 static uint32_t choose_live_sms(const timed_launch *run) {
@@ -168,12 +182,7 @@ static timeline_result run_live(timed_launch *run) {
         bytes_of(run->setup->buffers, BUFFER_IN) / 2)
         memory.rates.read[BUFFER_WORKSPACE] = memory.rates.written[BUFFER_WORKSPACE] = 0;
     const timeline_result played = play_timeline(&plan, &memory);
-    for (int i = 0; i < BUFFER_COUNT; i++) {
-        run->taken.used.uses[i].read_bytes =
-            memory.moved.read[i] * (double)blocks / (double)played.started;
-        run->taken.used.uses[i].written_bytes =
-            memory.moved.written[i] * (double)blocks / (double)played.ended;
-    }
+    add_live_traffic(run, &memory, &played);
     memory_free(&memory);
     return played;
 }
@@ -221,6 +230,11 @@ static launch_setup set_up(const launch_estimate *shape, machine_code *code,
                           .costs = g_malloc0_n(code->line_count, sizeof(double[COST_COUNT]))};
 }
 
+void skip_long_launch(const address_range *buffers, l2_cache *l2) {
+    const footprint everything = whole_buffers(buffers);
+    l2_pass(l2, &everything);
+}
+
 static timeline_result play(timed_launch *run, double expected_instructions,
                             launch_estimate *made) {
     // Blocks that stay for the whole launch can't be cut short by starting fewer.
@@ -235,15 +249,16 @@ static timeline_result play(timed_launch *run, double expected_instructions,
     made->followed = run->taken.end == SAMPLE_SIGNALS
                          ? LOOPING_LIMIT / expected_instructions
                          : share_moved(&run->taken.used, run->setup->buffers);
-    const footprint everything = whole_buffers(run->setup->buffers);
-    l2_pass(run->l2, &everything);
+    skip_long_launch(run->setup->buffers, run->l2);
     return (timeline_result){TIMELINE_TOO_LONG};
 }
 
 // A sample stops at a block that waits, and a live run leaves out the warps that it replays.
-static void add_up_work(const timed_launch *run, uint64_t started, launch_estimate *made) {
+static void add_up_work(const timed_launch *run, const timeline_result *played,
+                        launch_estimate *made) {
+    const double done = (double)(played->started + played->ended) / 2; // a cut block is half done
     const double live =
-        run->taken.end == SAMPLE_SIGNALS ? (double)run->setup->instructions / (double)started : 0;
+        run->taken.end == SAMPLE_SIGNALS ? (double)run->setup->instructions / done : 0;
     made->all_instructions =
         (double)made->blocks * MAX(run->taken.instructions / run->taken.weight, live);
     for (int i = 0; i < BUFFER_COUNT; i++)
@@ -278,7 +293,7 @@ timeline_end time_launch(const sim_kernel *kernel, machine_code *code, const add
             run.taken.used.uses[BUFFER_IN].read_bytes + run.taken.after.uses[BUFFER_IN].read_bytes;
         made->written_out = run.taken.used.uses[BUFFER_OUT].written_bytes +
                             run.taken.after.uses[BUFFER_OUT].written_bytes;
-        add_up_work(&run, played.started, made);
+        add_up_work(&run, &played, made);
         find_limit(&in, &played, made);
     }
     sample_free(&run.taken);

@@ -53,6 +53,8 @@ typedef struct {
 timeline_end time_launch(const sim_kernel *kernel, machine_code *code, const address_range *buffers,
                          l2_cache *l2, double expected_instructions,
                          const launch_estimate *overlapped, launch_estimate *made);
+// For a launch that isn't played: it leaves L2 as a sweep over all the buffers would.
+void skip_long_launch(const address_range *buffers, l2_cache *l2);
 
 // ---- limits.c ----
 

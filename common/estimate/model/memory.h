@@ -116,7 +116,8 @@ typedef struct {
     bool updated;     // by an atomic, ever
     bool of_sharers;  // only one group of the replayed blocks updates it
     GSList *sleepers; // warps that poll it in vain
-    uint32_t spinning_loads, spinning_atomics; // warps that will ask the same again, asleep or not
+    uint32_t spinning_loads,
+        spinning_atomics; // warps that will ask the same again, first of this line
 } signal_line;
 
 typedef struct {

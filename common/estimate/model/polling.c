@@ -55,19 +55,19 @@ static void count_poll(memory_system *memory, warp *who) {
 // A live warp that polls is always a step ahead, so its record would grow for as long as it runs.
 static void forget_past_steps(warp *who) {
     GArray *steps = who->record->steps;
-    if (who->next_step < MAX(steps->len / 2, FORGOTTEN_TOGETHER))
+    if (who->step_index < MAX(steps->len / 2, FORGOTTEN_TOGETHER))
         return;
     uint32_t past_lines = 0;
     for (uint32_t i = 0; i < steps->len; i++) {
         step *each = &g_array_index(steps, step, i);
-        if (i < who->next_step)
+        if (i < who->step_index)
             past_lines += each->line_count;
         else if (each->line_count > 0)
             each->first_line -= past_lines;
     }
-    g_array_remove_range(steps, 0, who->next_step);
+    g_array_remove_range(steps, 0, who->step_index);
     g_array_remove_range(who->record->lines, 0, past_lines);
-    who->next_step = 0;
+    who->step_index = 0;
 }
 
 // The warp's record has just been taken to its next signal.

@@ -24,7 +24,7 @@ typedef struct {
     const step *next; // while it is in the heap: see next_step
     bool live, sleeps, has_loaded, has_let_start;
     double sectors; // asked for since it last waited
-    uint32_t next_step, loads;
+    uint32_t step_index, loads;
     uint32_t polls, most_polls; // since it last waited, and ever
     double loaded_at[SCOREBOARDS], last_loaded_at;
     uint8_t signalled;          // scoreboards that a strong read holds
@@ -78,7 +78,7 @@ typedef struct {
 // NULL if the warp has ended, or is live and must first run on.
 static inline const step *next_step(const warp *who) {
     const GArray *steps = who->record->steps;
-    return who->next_step < steps->len ? &g_array_index(steps, step, who->next_step) : NULL;
+    return who->step_index < steps->len ? &g_array_index(steps, step, who->step_index) : NULL;
 }
 
 static inline const touch *lines_of(const warp *who, const step *access) {
@@ -111,5 +111,5 @@ void run_warp(timeline *t, warp *who, double now);
 // A warp that asks the same again, with nothing written since, sleeps until something is.
 bool falls_asleep(timeline *t, warp *who, const step *poll);
 void wake(timeline *t, warp *who, double time);
-// Returns its latency.
+// Returns its latency. The lines of `access` may be forgotten by then.
 double run_signal(timeline *t, warp *who, const step *access, double now);

@@ -7,13 +7,18 @@
 
 // The more blocks take turns, the more of a warp has left the host's cache by its next signal.
 static bool is_affordable(const timeline *t) {
-    enum { BLOCKS_PER_INSTRUCTION = 700 };
+    enum { BLOCKS_PER_INSTRUCTION = 700 }; // with so many, a signal costs as much as one
     const uint64_t wave = (uint64_t)t->plan->sms * t->plan->sm_blocks;
     const uint64_t signals =
         t->signal_cost * MIN(wave, t->plan->most_blocks) / BLOCKS_PER_INSTRUCTION;
     // The grid's last blocks have ever fewer others to wait for, which no rate would tell.
     const bool is_ending = t->starts->len + wave >= t->plan->all_blocks && t->ends->len > 0;
     return (t->plan->setup->instructions + signals) / (is_ending ? 2 : 1) < t->plan->too_many;
+}
+
+// Blocks that found no work end early, and tell nothing of the others.
+static bool has_rate(const GArray *ends, double now) {
+    return ends->len >= LEAST_ENDED && g_array_index(ends, double, ends->len - 1) > now / 2;
 }
 
 // A loop may read one flag many times and still not be waiting for it.
@@ -29,7 +34,7 @@ static void run_events(timeline *t, warp *warps, size_t warp_count) {
         if (t->events > 0 || idle_rounds == MOST_IDLE_ROUNDS) {
             if (t->events == 0 || idle_rounds >= 2)
                 t->result.end = TIMELINE_STUCK;
-            else if (t->ends->len < LEAST_ENDED)
+            else if (!has_rate(t->ends, now))
                 t->result.end = TIMELINE_TOO_LONG;
             return;
         }

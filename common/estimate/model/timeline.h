@@ -15,7 +15,8 @@ typedef struct {
     uint32_t sms, sm_blocks;
     uint64_t all_blocks, most_blocks; // of these SMs, and of those to play
     // No further block starts once the blocks have run `enough` instructions, and `least_blocks`
-    // have started. At `too_many` it is cut short, or gives up if few blocks have ended.
+    // have started. At `too_many`, which counts signals too and doubles for a grid's last waves,
+    // it is cut short, or gives up if the blocks that have ended tell no rate.
     uint64_t least_blocks, enough, too_many;
     block_source (*source_of)(uint64_t index, void *context);
     void *context;

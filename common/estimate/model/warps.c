@@ -130,7 +130,7 @@ static void run_step(timeline *t, warp *who, const step done, double now) {
     const double worked =
         MAX(start + done.cycles * cycle,
             MAX(who->scheduler->free_at, done.pipe_cycles > 0 ? sm->pipe.free_at : 0));
-    who->next_step++;
+    who->step_index++;
     if (done.waits) {
         who->loads++;
         who->sectors = who->polls = 0;
@@ -160,7 +160,7 @@ static void run_step(timeline *t, warp *who, const step done, double now) {
 void run_warp(timeline *t, warp *who, double now) {
     const step *next = who->next;
     if (!next && who->live && who->record->walker) {
-        who->record->steps->len = who->record->lines->len = who->next_step = 0;
+        who->record->steps->len = who->record->lines->len = who->step_index = 0;
         // It runs nothing only if its lanes came to a barrier apart, and the last aren't there yet.
         const bool ran = recording_extend(who->block->source.live, who->index).instructions > 0;
         t->plan->setup->instructions += !ran;

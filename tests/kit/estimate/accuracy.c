@@ -16,14 +16,15 @@ typedef struct {
     double measured_us, estimated_us;
 } point;
 
+enum { SOLUTIONS, TUNING, HELD_OUT, RESHAPES };
 static const char *const sets[] = {"solutions", "tuning", "held-out", "reshaped"};
 
 static const char *set_of(const char *name) {
     if (g_ascii_isdigit(*name) || g_str_has_prefix(name, CURRENT))
-        return sets[0];
+        return sets[SOLUTIONS];
     if (g_str_has_prefix(name, RESHAPED))
-        return sets[3];
-    return g_str_has_prefix(name, sets[2]) ? sets[2] : sets[1];
+        return sets[RESHAPES];
+    return g_str_has_prefix(name, sets[HELD_OUT]) ? sets[HELD_OUT] : sets[TUNING];
 }
 
 static double error_of(const point *p) {
@@ -123,7 +124,7 @@ int main(int argc, char **argv) {
     bool kept = save_text(argv[2], csv);
     printf("%s, against its recorded times, in %s:\n", recorded.card.gpu, argv[2]);
     for (size_t i = 0; i < COUNT_OF(sets); i++)
-        if (reshaped == g_str_has_prefix(RESHAPED, sets[i]))
+        if (reshaped == (i == RESHAPES))
             kept &= report_set((const point *)points->data, points->len, sets[i]);
     kept &= report_order((const point *)points->data, points->len);
     return !kept;

@@ -42,7 +42,8 @@ static char *reshape(const char *threads_and_name) {
     const long threads = strtol(threads_and_name, &name, 10);
     g_autofree char *original = g_strconcat(SCANS, name, ".cu", NULL);
     g_autofree char *text = NULL;
-    g_file_get_contents(original, &text, NULL, NULL);
+    if (!g_file_get_contents(original, &text, NULL, NULL))
+        exit(!complain("can't read %s", original));
     g_autoptr(GRegex) number =
         g_regex_new("(?:#define (?:BLOCKED_|STRIPED_)?THREADS | THREADS = )\\K\\d+", 0, 0, NULL);
     g_auto(GStrv) parts = g_regex_split_full(number, text, -1, 0, 0, 2, NULL);
