@@ -26,6 +26,10 @@ typedef struct {
 
 // ---- Estimating ----
 
+static bool is_judged(size_t n) {
+    return LEAST_JUDGED_SIZE <= n && n <= LARGEST_JUDGED_SIZE;
+}
+
 static timing time_of(double us, const scan_estimate *made) {
     return (timing){us, us, us, 1, made->bytes_per_element};
 }
@@ -92,7 +96,8 @@ static void append_widest_gap(char **text, const estimating *s, const char *name
 static void print_largest(const estimating *s, const built_scan *scan, const scan_estimate *made) {
     const timing *reference = results_find(&s->reference, scan->name, made->n);
     const timing *previous = results_find(&s->history, scan->name, made->n);
-    g_autofree char *label = estimate_label_of(scan->lesson, s->card->gpu);
+    g_autofree char *label = is_judged(made->n) ? estimate_label_of(scan->lesson, s->card->gpu)
+                                                : unjudged_label(s->card->gpu);
     g_autofree char *summary = estimate_summary(s->card, made, reference ? reference->median_us : 0,
                                                 previous ? previous->median_us : 0);
     append_widest_gap(&summary, s, scan->name, made->n, &s->reference, "the reference");
@@ -199,7 +204,7 @@ static bool complain_of_no_time(const estimating *s, const settings *given, cons
     if (s->failures == 0)
         text_append(&text, " `make %s%s` shows the next exercise.", scans->lesson->choice,
                     s->tree_variables);
-    if (!given->with && lesson_before(scans->lesson) && scans->reference.source)
+    if (s->failures == 0 && !given->with && lesson_before(scans->lesson) && scans->reference.source)
         text_append(&text, " WITH=solutions stands in for earlier lessons.");
     const built_scan *solved = scans;
     while (solved < scans + count && !solved->reference.source)
@@ -241,8 +246,7 @@ static bool finish(estimating *s, const settings *given, const built_scan *scans
     if (!results_write(&s->run, ESTIMATE_RUN_PATH) || !results_write(&history, s->history_path))
         return false;
     printf("\nWrote " ESTIMATE_RUN_PATH ". These are estimates, not measurements.\n");
-    if (s->sizes->items[0] < LEAST_JUDGED_SIZE ||
-        s->sizes->items[s->sizes->count - 1] > LARGEST_JUDGED_SIZE)
+    if (!is_judged(s->sizes->items[0]) || !is_judged(s->sizes->items[s->sizes->count - 1]))
         printf("Their error is unknown below n = %s and above %s.\n",
                size_name_of(LEAST_JUDGED_SIZE).text, size_name_of(LARGEST_JUDGED_SIZE).text);
     fflush(stdout);

@@ -5,6 +5,7 @@
 #include "judge/results/results.h"
 
 #include <jansson.h>
+#include <math.h>
 #include <string.h>
 
 #define NAME_WIDTH 28
@@ -16,12 +17,18 @@ static void append_comparison(char **text, const char *what, double other_us, do
     text_append(text, "  %-14s%10.1f us: your code is %s\n", what, other_us, change);
 }
 
+// Enough that it doesn't show as 0.
+static int decimals_for(double value, int least) {
+    return MAX(least, (int)ceil(-log10(value)));
+}
+
 char *estimate_summary(const profile *card, const scan_estimate *made, double reference_us,
                        double previous_us) {
     const double us = made->microseconds;
-    char *text = g_strdup_printf("  %-14s%10.1f us: %.0f GB/s, %.2f of a copy\n", "estimate", us,
-                                 (double)made->n * made->bytes_per_element / us / 1e3,
-                                 copy_microseconds(card, made->n, made->bytes_per_element) / us);
+    const double rate = (double)made->n * made->bytes_per_element / us / 1e3;
+    const double share = copy_microseconds(card, made->n, made->bytes_per_element) / us;
+    char *text = g_strdup_printf("  %-14s%10.1f us: %.*f GB/s, %.*f of a copy\n", "estimate", us,
+                                 decimals_for(rate, 0), rate, decimals_for(share, 2), share);
     append_comparison(&text, "the reference", reference_us, us);
     append_comparison(&text, "your last run", previous_us, us);
     return text;

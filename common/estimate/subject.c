@@ -156,6 +156,8 @@ static problem_case call_on(estimator *self, size_t n, const problem_case *host)
     for (int i = 0; i < BUFFER_OTHER; i++) {
         void *buffer = NULL;
         cudaMalloc(&buffer, sizes[i]);
+        if (i == BUFFER_WORKSPACE && buffer)
+            sim_name_buffer(buffer, sizes[i], "workspace", 0);
         self->buffers[i] = (address_range){(uintptr_t)buffer, (uintptr_t)buffer + sizes[i]};
     }
     problem_case device = case_of_size(self, n);

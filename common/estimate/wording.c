@@ -24,10 +24,13 @@ char *estimate_label(const char *gpu) {
     return g_strdup_printf("for the %s, %s", name, error);
 }
 
-char *estimate_label_of(const lesson_info *lesson, const char *gpu) {
+char *unjudged_label(const char *gpu) {
     g_autofree char *name = estimated_card_name(gpu);
-    return lesson->is_project ? g_strdup_printf("for the %s, " ERROR_UNKNOWN, name)
-                              : estimate_label(gpu);
+    return g_strdup_printf("for the %s, " ERROR_UNKNOWN, name);
+}
+
+char *estimate_label_of(const lesson_info *lesson, const char *gpu) {
+    return lesson->is_project ? unjudged_label(gpu) : estimate_label(gpu);
 }
 
 char *compare_times(double us, double other_us, const char *other) {

@@ -11,6 +11,8 @@
 char *estimate_label(const char *gpu);
 // That, for one lesson. The error was measured on scans, so a project claims none.
 char *estimate_label_of(const lesson_info *lesson, const char *gpu);
+// The label where no error was measured.
+char *unjudged_label(const char *gpu);
 // The label's two parts. The error was measured only for the shipped profiles, and no other claims
 // it.
 char *estimated_card_name(const char *gpu);

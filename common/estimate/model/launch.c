@@ -96,13 +96,14 @@ static block_source live_source(uint64_t index, void *context) {
 }
 
 // Warps that make no signals do the same in each block, so they can be replayed. Then the values
-// that they would have shared are missing, but a scan's path doesn't depend on its values.
+// that they would have shared are missing, but a scan's path doesn't depend on its values. The
+// first warp stays, since thread 0 may tell the others which tile is theirs.
 static uint32_t choose_live_warps(const timed_launch *run) {
     const recording *second = run->taken.parts[0];
     if (!run->taken.first || !second || second->counts_barriers ||
         run->setup->instructions / 2 * run->taken.blocks < CHEAP_LAUNCH)
         return UINT32_MAX;
-    uint32_t warps = 0;
+    uint32_t warps = 1;
     for (uint32_t i = 0; i < run->setup->warps; i++) {
         if (second->warps[i].barriers == 0 ||
             2 * second->warps[i].barriers < run->taken.first->warps[i].barriers)

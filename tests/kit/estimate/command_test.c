@@ -36,7 +36,10 @@ Test(command, the_last_run_is_of_one_version_and_a_change_at_a_smaller_size_is_n
 Test(command, sizes_that_run_backwards_or_were_never_judged_are_named_as_such) {
 #define SOLVED "NVCC=build/tools/cuda/bin/nvcc LESSON=1 FROM=solutions build/bin/estimate"
     assert_holds(fails("SIZES=2^20..2^16 " SOLVED), "runs backwards");
-    assert_holds(succeeds("SIZES=1000 " SOLVED), "error is unknown below n = 2^16");
+    const char *output = succeeds("SIZES=10 " SOLVED);
+    assert_holds(output, "error is unknown below n = 2^16");
+    assert_lacks(output, "typically");
+    assert_lacks(output, " 0 GB/s");
     assert_lacks(succeeds("SIZES=2^16 " SOLVED), "error is unknown");
 }
 

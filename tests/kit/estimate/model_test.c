@@ -161,6 +161,13 @@ Test(model, a_live_launch_that_costs_too_much_is_cut_short_and_still_timed) {
     near_measured("h100", "tuning/two-warp-serial-lookback", LARGE, 0.1);
 }
 
+Test(model, what_thread_0_tells_a_polling_warp_reaches_it) {
+    const recorded_card recorded = recorded_card_load("h100");
+    const scan_estimate made = estimate_on(&recorded, "odd/takes_turns", 1 << 20);
+    cr_assert_null(made.message, "%s", made.message);
+    cr_expect_geq(made.launches[1].ns, 4096 * recorded.card.l2_home_ns);
+}
+
 Test(model, totals_that_every_block_reads_are_in_l1) {
     near_measured("h200", "tuning/resummed-totals", LARGE, 0.05);
 }

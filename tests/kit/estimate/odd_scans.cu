@@ -9,6 +9,7 @@ enum {
     WAITS_FOR_ALL,
     NEVER_ENDS,
     SCATTERS,
+    TAKES_TURNS,
     LAUNCH_PER_TILE
 };
 
@@ -24,6 +25,19 @@ static __global__ void wait_for_all(unsigned *arrived) {
     if (threadIdx.x == 0 && atomicAdd(arrived, 1) < gridDim.x)
         while (atomicAdd(arrived, 0) < gridDim.x)
             continue;
+}
+
+// The first warp makes no signal, but the last needs its word.
+static __global__ void take_turns(unsigned *turn) {
+    __shared__ unsigned own;
+    if (threadIdx.x == 0)
+        own = blockIdx.x;
+    __syncthreads(); // orders the write of own before its read
+    if (threadIdx.x == blockDim.x - 1) {
+        while (atomicAdd(turn, 0) != own)
+            continue;
+        atomicAdd(turn, 1);
+    }
 }
 
 static __global__ void count_for_ever(unsigned *counters) {
@@ -62,6 +76,10 @@ static cudaError_t odd_scan(int kind, const scan_t *in, scan_t *out, size_t n, v
         cudaMemsetAsync(workspace, 0, sizeof(unsigned), stream);
         wait_for_all<<<4096, 1024, 0, stream>>>((unsigned *)workspace);
     }
+    if (kind == TAKES_TURNS && n >= LARGE_N) {
+        cudaMemsetAsync(workspace, 0, sizeof(unsigned), stream);
+        take_turns<<<4096, 1024, 0, stream>>>((unsigned *)workspace);
+    }
     if (kind == NEVER_ENDS && n >= LARGE_N)
         count_for_ever<<<1, 32, 0, stream>>>((unsigned *)out);
     if (kind == SCATTERS && n >= LARGE_N)
@@ -81,4 +99,5 @@ DEFINE_SCAN(waits_for_device, WAITS_FOR_DEVICE)
 DEFINE_SCAN(waits_for_all, WAITS_FOR_ALL)
 DEFINE_SCAN(never_ends, NEVER_ENDS)
 DEFINE_SCAN(scatters, SCATTERS)
+DEFINE_SCAN(takes_turns, TAKES_TURNS)
 DEFINE_SCAN(launch_per_tile, LAUNCH_PER_TILE)
