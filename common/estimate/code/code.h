@@ -35,6 +35,7 @@ typedef struct {
     instruction_role role;
     bool predicated;
     bool reconverges; // the warp's lanes meet again here, after a branch
+    bool needs_warp;  // a vote or the like, which waits for lanes that are still elsewhere
     bool indexed;     // a local access to an array: a spill has a fixed place in the stack
     uint8_t stall;    // cycles until the warp's next instruction
     uint8_t bytes;    // per lane, of a wide shared or local access

@@ -77,15 +77,17 @@ static uint8_t scoreboard_mask(uint64_t index) {
 }
 
 static machine_instruction decode(encoding word, uint32_t index, int architecture) {
-    enum { ALWAYS = 7, WORD_SIZE = 4, BSYNC = 0x141 };
-    const uint64_t size = bits(word, 73, 3);
+    enum { ALWAYS = 7, WORD_SIZE = 4, VOTE = 0x006, BSYNC = 0x141, WARPSYNC = 0x148 };
+    const uint64_t operation = bits(word, 0, 9), size = bits(word, 73, 3);
     machine_instruction made = {.role = role_of(word),
                                 .predicated = bits(word, 12, 4) != ALWAYS,
-                                .reconverges = bits(word, 0, 9) == BSYNC,
+                                .reconverges = operation == BSYNC,
                                 .stall = MAX(bits(word, 105, 4), 1),
                                 .writes = scoreboard_mask(bits(word, 110, 3)),
                                 .reads = scoreboard_mask(bits(word, 113, 3)),
                                 .waits = bits(word, 116, SCOREBOARDS)};
+    made.needs_warp = operation == VOTE || operation == WARPSYNC || made.role == ROLE_SHUFFLE ||
+                      made.role == ROLE_BARRIER;
     if ((made.role == ROLE_SHARED || made.role == ROLE_LOCAL) && size > WORD_SIZE)
         made.bytes = size == WORD_SIZE + 1 ? 8 : 16;
     made.indexed = made.role == ROLE_LOCAL && bits(word, 24, 8) != STACK_REGISTER;

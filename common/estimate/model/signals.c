@@ -30,8 +30,7 @@
 #define REWRITE_DETOURS 0.8
 #define REWRITE_DELAYS 0.58
 #define LONGEST_REWRITES 3.33 // times the root of polls, a crossing and DRAM's latency
-#define MOST_SLOWING_POLLS 16.0
-#define NEAR_HALF_SHARE 0.35 // of the wait for rewrites
+#define NEAR_HALF_SHARE 0.35  // of the wait for rewrites
 
 signal_line *signal_line_at(memory_system *memory, uint64_t line) {
     signal_line *found = g_hash_table_lookup(memory->lines, GSIZE_TO_POINTER(line));
@@ -58,26 +57,22 @@ static double polls_of_an_sm(const memory_system *memory) {
 }
 
 // Past this, later writes join those that wait. It grows more slowly than the polls and the load.
-// Atomics, which are all done at home, join much sooner.
-static double longest_backlog(const profile *card, step_kind write, double polls, double loaded) {
-    if (write == STEP_ATOMIC)
-        return card->dram_ns;
+static double longest_backlog(const profile *card, double polls, double loaded) {
     const double crossing = detour_ns(card) + MIN(loaded, card->copy_90_ns);
     return LONGEST_REWRITES * sqrt(polls * crossing * card->dram_ns);
 }
 
 // Returns how long the write waits for its turn. News of it crosses to the far half behind the
 // data and the polls, so both slow it.
-static double note_write(const memory_system *memory, step_kind write, signal_line *line,
-                         uint32_t words, double loaded, double now) {
+static double note_write(const memory_system *memory, signal_line *line, uint32_t words,
+                         double loaded, double now) {
     const profile *card = memory->card;
     const double polls = polls_of_an_sm(memory);
-    const bool joins = line->rewrites.free_at - now >= longest_backlog(card, write, polls, loaded);
+    const bool joins = line->rewrites.free_at - now >= longest_backlog(card, polls, loaded);
     line->patched |= line->absent & sector_mask(words);
     if (line->polled & sector_mask(words) && !joins)
         enqueue(&line->rewrites, now,
-                cbrt(MIN(polls, MOST_SLOWING_POLLS)) *
-                    (REWRITE_DETOURS * detour_ns(card) + REWRITE_DELAYS * loaded));
+                cbrt(polls) * (REWRITE_DETOURS * detour_ns(card) + REWRITE_DELAYS * loaded));
     return line->turns.free_at - now;
 }
 
@@ -181,13 +176,10 @@ double signal_latency(memory_system *memory, const step *access, const touch *li
         if (access->kind == STEP_PREFETCH)
             line->absent = 0;
         else if (access->kind == STEP_PUBLISH)
-            latency =
-                fmax(latency, note_write(memory, STEP_PUBLISH, line, each->words, loaded, now));
+            latency = fmax(latency, note_write(memory, line, each->words, loaded, now));
         else
             latency =
                 fmax(latency, read_latency(memory, access, line, each->words, is_far, loaded, now));
-        if (access->kind == STEP_ATOMIC)
-            note_write(memory, STEP_ATOMIC, line, each->words, loaded, now);
     }
     return latency;
 }

@@ -26,8 +26,8 @@ static double store_ns(const timeline *t, double now) {
            LOADED_STORE_SHARE * fmin(dram_signal_delay(t->memory, now), t->card->copy_75_ns);
 }
 
-static load_context draw_context(uint64_t block, uint32_t loads) {
-    uint64_t bits = (block * 1000003 + loads + 1) * UINT64_C(0x9e3779b97f4a7c15);
+static load_context draw_context(uint64_t tile, uint32_t loads) {
+    uint64_t bits = (tile * 1000003 + loads + 1) * UINT64_C(0x9e3779b97f4a7c15);
     bits = (bits ^ bits >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
     bits ^= bits >> 32;
     // Gumbel's distribution, that of the slowest of many, less its mean (Euler's constant) and over
@@ -74,15 +74,22 @@ static double fence_end(timeline *t, const warp *who, double sent, double now) {
                 start + who->round_ns);
 }
 
+// A warp that signals with no barrier has a tile of its own, and so its own luck with its loads.
+static bool works_alone(const warp *who) {
+    return who->live && who->record->signals && who->record->barriers == 0;
+}
+
 static delays move_data(timeline *t, warp *who, const step *done, double now) {
-    load_context seen =
-        done->loads ? draw_context(who->block->index, who->loads) : (load_context){0};
+    const bool alone = works_alone(who);
+    const uint64_t tile =
+        alone ? who->block->index * t->block_warps + who->index : who->block->index;
+    load_context seen = done->loads ? draw_context(tile, who->loads) : (load_context){0};
     who->sectors += done->moved.sectors_in;
     t->yet_to_load -= !who->has_loaded;
     who->has_loaded = true;
     if (!done->loads || done->moved.sectors_out > done->moved.sectors_in)
         who->stored_at = fmax(who->stored_at, now + store_ns(t, now));
-    seen.block_bytes = who->sectors * t->block_warps * SECTOR_BYTES;
+    seen.block_bytes = who->sectors * (alone ? 1 : t->block_warps) * SECTOR_BYTES;
     seen.coming_sectors = who->sectors * (double)t->yet_to_load;
     seen.last_wave = t->all_started;
     delays took = memory_move(t->memory, &who->block->sm->ports, &done->moved, now, seen);

@@ -78,6 +78,14 @@ static void age_while_waiting(recording *block) {
         block->warps[i].clock.l2 *= 2;
 }
 
+// What an atomic adds up is in L2 for whoever reads it later.
+static void note_update(recording *block, uint64_t address) {
+    buffer_use *use = &block->uses[buffer_at(block->setup->buffers, address)];
+    const uint64_t first = address / LINE_BYTES * LINE_BYTES;
+    widen_range(&use->touched, (address_range){first, first + LINE_BYTES});
+    use->lines++;
+}
+
 static void record_signal(const warp_in_block *who, const sim_effect *access, visit *made) {
     const launch_setup *in = who->block->setup;
     const step_kind kinds[] = {[SIM_EFFECT_LOAD] = STEP_POLL,
@@ -87,8 +95,37 @@ static void record_signal(const warp_in_block *who, const sim_effect *access, vi
         in->on_signal(access, in->context);
     if (access->kind == SIM_EFFECT_LOAD)
         age_while_waiting(who->block);
+    who->warp->signal_lanes = access->lanes;
+    who->warp->signal_position = made ? made->position : NOWHERE;
     record_lines(who, access, made, kinds[access->kind]);
     add_cost(who, access, COST_SIGNALS, access->returns);
+    if (access->kind == SIM_EFFECT_ATOMIC)
+        note_update(who->block, access->address[__builtin_ctz(access->lanes)]);
+}
+
+// A loop that polls yields to the lanes that wait at its end. They then go on by themselves, until
+// something needs the whole warp.
+static bool has_come_apart(const warp_in_block *who, uint32_t lanes, uint32_t position) {
+    const machine_instruction *code = who->block->setup->code->instructions;
+    const uint32_t polled_at = who->warp->signal_position;
+    bool spun = false;
+    for (uint32_t i = polled_at; i < position; i++) {
+        if (code[i].needs_warp)
+            return false;
+        spun |= code[i].role == ROLE_BRANCH && code[i].target <= polled_at;
+    }
+    return spun && lanes & ~who->warp->signal_lanes;
+}
+
+static void record_fence(const warp_in_block *who, const sim_effect *fence) {
+    const visit *made = walker_visit(who->warp->walker, fence);
+    add_cost(who, fence, COST_SIGNALS, 1);
+    if (!made)
+        return;
+    const bool twice = has_come_apart(who, fence->lanes, made->position);
+    walker_end_step(who->warp->walker, made, STEP_FENCE);
+    if (twice)
+        walker_end_step(who->warp->walker, NULL, STEP_FENCE);
 }
 
 static void record_barrier(const warp_in_block *who, const sim_effect *barrier, const visit *made) {
@@ -100,7 +137,7 @@ static void record_barrier(const warp_in_block *who, const sim_effect *barrier, 
     who->warp->barriers++;
     who->warp->in_step = true;
     who->warp->flag_line = 0;
-    who->warp->deeds++;
+    who->warp->barrier_deed = ++who->warp->deeds;
     add_cost(who, barrier, COST_BARRIERS, 1);
 }
 
@@ -121,10 +158,7 @@ static void record_effect(const sim_effect *effect, void *context) {
     }
     // A release is a fence and then an access, which are two anchors for one line.
     if (effect->kind == SIM_EFFECT_FENCE || effect->releases) {
-        const visit *fence = walker_visit(way, effect);
-        if (fence)
-            walker_end_step(way, fence, STEP_FENCE);
-        add_cost(who, effect, COST_SIGNALS, 1);
+        record_fence(who, effect);
         if (effect->kind == SIM_EFFECT_FENCE)
             return;
     }

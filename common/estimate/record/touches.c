@@ -210,11 +210,13 @@ static bool follows_at_once(const warp_record *warp, const access_outline *next,
            (!loads || next->ptx_line > last->ptx_line);
 }
 
-// The more lines a store has, the fewer are still in L1's queue when the next comes. After a
-// barrier, the stores of other warps come between.
-static float share_merged(unsigned lines, bool in_step) {
-    const float too_many = in_step ? 9 : 11, from_all_to_none = 7.5f;
-    return CLAMP((too_many - (float)lines) / from_all_to_none, 0, 1);
+// A store joins the one before while that is still in L1's queue, which the warps that store beside
+// it fill too. From the sectors that L2 counts for small kernels.
+static float share_merged(const launch_setup *in, const warp_record *warp, unsigned lines) {
+    enum { TOO_MANY_LINES = 16 }; // for even two warps
+    const float queue = 75, warps_out_of_step = 3;
+    const float warps = warp->in_step ? (float)in->warps : warps_out_of_step;
+    return lines >= TOO_MANY_LINES ? 0 : MIN(queue / (warps * (float)(lines * lines)), 1);
 }
 
 // L1 looks up nearby lines side by side. Scattered ones collide, and take about twice as long.
@@ -236,8 +238,8 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
     const access_outline outline = {made->address / LINE_BYTES, access->ptx_line, made->position,
                                     warp->deeds};
     const bool at_once = follows_at_once(warp, &outline, loads);
-    const float merged = at_once ? share_merged(count, warp->in_step) : 0;
-    warp->in_step &= !loads;
+    warp->in_step &= !loads && (at_once || warp->last_store.deed < warp->barrier_deed);
+    const float merged = at_once ? share_merged(in->setup, warp, count) : 0;
     *(loads ? &warp->last_load : &warp->last_store) = outline;
     for (const touch *each = touches; each < touches + count; each++) {
         const address_range range = {each->line * LINE_BYTES, (each->line + 1) * LINE_BYTES};

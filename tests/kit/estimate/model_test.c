@@ -119,8 +119,22 @@ Test(model, a_fence_meets_a_crowded_line_only_while_data_moves) {
     near_measured("h200", "tuning/byte-flag-lookback", 1 << 26, 0.1);
 }
 
-Test(model, an_atomic_on_a_polled_word_holds_up_the_polls) {
+Test(model, lanes_that_a_spin_has_parted_each_run_the_fence_after_it) {
     near_measured("h100", "tuning/bitmap-lookback", 1 << 26, 0.1);
+    near_measured("reshaped/h100", "reshaped/64/tuning/bitmap-lookback", 4 * MEDIUM, 0.15);
+}
+
+Test(model, what_atomics_have_added_up_is_in_l2_for_the_last_block) {
+    near_measured("reshaped/h100", "reshaped/64/tuning/atomic-totals", 4 * MEDIUM, 0.1);
+}
+
+Test(model, warps_that_need_no_barrier_wait_only_for_their_own_tiles) {
+    near_measured("reshaped/h100", "reshaped/512/tuning/warp-tile-lookback", LARGE, 0.15);
+}
+
+Test(model, narrow_stores_merge_more_often_in_a_small_block) {
+    near_measured("reshaped/h100", "reshaped/64/tuning/blocked-passes", 4 * MEDIUM, 0.1);
+    near_measured("reshaped/h100", "reshaped/64/tuning/untransposed-lookback", 4 * MEDIUM, 0.2);
 }
 
 Test(model, a_counter_draws_no_replayed_neighbours_onto_its_line) {
@@ -244,6 +258,7 @@ Test(model, a_tile_that_is_read_again_is_in_l1_until_many_wait_and_l2_loses_it) 
 Test(model, a_polled_line_is_slower_the_more_polls_are_under_way) {
     near_measured("h100", "tuning/double-window-lookback", LARGE, 0.1);
     near_measured("h100", "tuning/warp-tile-lookback", LARGE, 0.15);
+    near_measured("reshaped/h100", "reshaped/64/tuning/double-window-lookback", LARGE, 0.1);
 }
 
 Test(model, blocks_that_have_not_polled_slow_no_line) {
