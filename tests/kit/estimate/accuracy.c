@@ -1,5 +1,5 @@
 // accuracy CARD OUT.csv: estimates every scan at every size that was measured on a shipped card.
-// With reshaped/CARD, it takes the reshaped scans instead.
+// With FOLDER/CARD, it takes the reshaped scans in that folder of measured/ instead.
 // Prints the errors, and fails if they are past the model's promise.
 #include "base/files.h"
 #include "corpus.h"
@@ -116,7 +116,7 @@ int main(int argc, char **argv) {
     if (argc != 3)
         return !complain("usage: accuracy CARD OUT.csv");
     recorded_card recorded = recorded_card_load(argv[1]);
-    const bool reshaped = g_str_has_prefix(argv[1], RESHAPED);
+    const bool reshaped = strchr(argv[1], '/');
     if (!reshaped && !add_current_solutions(&recorded.measured, argv[1]))
         return EXIT_FAILURE;
     g_autofree char *csv = g_strdup("gpu,set,name,n,measured_us,estimated_us,error,limit\n");

@@ -14,8 +14,8 @@ typedef struct {
     results measured;
 } recorded_card;
 
-// `name` is a shipped profile's, perhaps after RESHAPED. Both end the program if a file is missing
-// or doesn't compile.
+// `name` is a shipped profile's, perhaps after a folder of measured/. Both end the program if a
+// file is missing or doesn't compile.
 recorded_card recorded_card_load(const char *name);
 // Takes a row's name, or "odd/" and a prefix in odd_scans.cu.
 estimator *estimator_for(const profile *card, const char *name);

@@ -25,10 +25,10 @@ estimate-accuracy: $(RECORDED_CARDS:%=accuracy-%) ## judge make estimate by the 
 $(RECORDED_CARDS:%=accuracy-%): accuracy-%: build/tests/estimate-accuracy
 	@$< $* build/estimate/accuracy-$*.csv
 
-RESHAPED_CARDS := $(basename $(notdir $(wildcard tests/kit/estimate/measured/reshaped/*.csv)))
+RESHAPED_RUNS := $(patsubst tests/kit/estimate/measured/%.csv,%,$(wildcard tests/kit/estimate/measured/*/*.csv))
 
-.PHONY: estimate-reshaped $(RESHAPED_CARDS:%=reshaped-%)
-estimate-reshaped: $(RESHAPED_CARDS:%=reshaped-%) ## the same, on those scans in blocks of other sizes
+.PHONY: estimate-reshaped $(RESHAPED_RUNS)
+estimate-reshaped: $(RESHAPED_RUNS) ## the same, on those scans in blocks of other sizes
 
-$(RESHAPED_CARDS:%=reshaped-%): reshaped-%: build/tests/estimate-accuracy
-	@$< reshaped/$* build/estimate/reshaped-$*.csv
+$(RESHAPED_RUNS): build/tests/estimate-accuracy
+	@$< $@ build/estimate/$@.csv

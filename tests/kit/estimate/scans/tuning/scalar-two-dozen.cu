@@ -1,5 +1,5 @@
 // Reduce, then scan, with 24 consecutive scalars in each thread's registers. Limit: strided stores.
-#include "shared_parts.cuh"
+#include "../held-out/shared_parts.cuh"
 
 constexpr int THREADS = 192, ITEMS = 24, TILE = THREADS * ITEMS;
 
