@@ -52,11 +52,11 @@ typedef struct {
 
 // What a warp's loads share the queues with.
 typedef struct {
-    // These stand in for chance, and are the same for a block's warps at one point of its life.
+    // These stand in for chance, and are the same for a tile's warps at one point of its life.
     double uniform;  // from 0 to 1
     double lateness; // with mean 0 and deviation 1
 
-    double block_bytes;    // that its block waits for at once
+    double block_bytes;    // that its tile's warps wait for at once
     double coming_sectors; // what the resident warps that have loaded nothing yet will ask for
     bool last_wave;        // no later blocks will come, that may get ahead of it
 } load_context;

@@ -115,13 +115,13 @@ typedef struct {
     struct walker *walker; // NULL once the warp has ended
     bool signals;          // it made a strong access or a prefetch
     bool in_step; // with its block: from a barrier until a load, or the end of a run of stores
+    bool fresh_from_barrier; // with no weak access to global memory since
     uint32_t barriers;
-    uint32_t deeds;        // barriers, and weak accesses to global memory
-    uint32_t barrier_deed; // their count just after its last barrier
+    uint32_t deeds; // barriers, and weak accesses to global memory
     line_clock clock;
     access_outline last_load, last_store;
-    uint64_t flag_line;                     // of its last strong read since a barrier
-    uint32_t signal_lanes, signal_position; // of its last strong access
+    uint64_t flag_line;                // of its last strong read since a barrier
+    uint32_t polling_lanes, polled_at; // of its last strong access, if that may be a poll
 } warp_record;
 
 struct recording {

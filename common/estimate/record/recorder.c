@@ -39,6 +39,13 @@ static void record_global(const warp_in_block *who, const sim_effect *access, vi
     add_cost(who, access, COST_SECTORS, made->moved.sectors_in + made->moved.sectors_out);
 }
 
+// Unlike a counter, it is data, and so in L2 for whoever reads it later.
+static void note_sum(recording *block, uint64_t line) {
+    buffer_use *use = &block->uses[buffer_at(block->setup->buffers, line * LINE_BYTES)];
+    widen_range(&use->touched, (address_range){line * LINE_BYTES, (line + 1) * LINE_BYTES});
+    use->lines++;
+}
+
 // Strong accesses and prefetches go straight to L2.
 static void record_lines(const warp_in_block *who, const sim_effect *access, visit *made,
                          step_kind kind) {
@@ -55,6 +62,8 @@ static void record_lines(const warp_in_block *who, const sim_effect *access, vis
     for (const touch *each = touches; each < touches + added->line_count; each++) {
         g_array_append_val(who->warp->lines, *each);
         added->question = (added->question * 1000003 + each->line) * 1000003 + each->words;
+        if (added->adds_floats)
+            note_sum(who->block, each->line);
         if (kind == STEP_PREFETCH)
             added->moved.read[buffer_at(in->buffers, each->line * LINE_BYTES)] +=
                 (float)MAX(access->bytes, LINE_BYTES);
@@ -78,14 +87,6 @@ static void age_while_waiting(recording *block) {
         block->warps[i].clock.l2 *= 2;
 }
 
-// What an atomic adds up is in L2 for whoever reads it later.
-static void note_update(recording *block, uint64_t address) {
-    buffer_use *use = &block->uses[buffer_at(block->setup->buffers, address)];
-    const uint64_t first = address / LINE_BYTES * LINE_BYTES;
-    widen_range(&use->touched, (address_range){first, first + LINE_BYTES});
-    use->lines++;
-}
-
 static void record_signal(const warp_in_block *who, const sim_effect *access, visit *made) {
     const launch_setup *in = who->block->setup;
     const step_kind kinds[] = {[SIM_EFFECT_LOAD] = STEP_POLL,
@@ -95,26 +96,27 @@ static void record_signal(const warp_in_block *who, const sim_effect *access, vi
         in->on_signal(access, in->context);
     if (access->kind == SIM_EFFECT_LOAD)
         age_while_waiting(who->block);
-    who->warp->signal_lanes = access->lanes;
-    who->warp->signal_position = made ? made->position : NOWHERE;
+    const bool may_poll = made && in->code->instructions[made->position].writes;
+    who->warp->polling_lanes = may_poll ? access->lanes : 0;
+    who->warp->polled_at = may_poll ? made->position : 0;
     record_lines(who, access, made, kinds[access->kind]);
     add_cost(who, access, COST_SIGNALS, access->returns);
-    if (access->kind == SIM_EFFECT_ATOMIC)
-        note_update(who->block, access->address[__builtin_ctz(access->lanes)]);
 }
 
-// A loop that polls yields to the lanes that wait at its end. They then go on by themselves, until
-// something needs the whole warp.
+// A loop that polls yields to the lanes that wait at its end, even where they would reconverge.
+// Each group then runs what follows by itself, until something needs the whole warp.
 static bool has_come_apart(const warp_in_block *who, uint32_t lanes, uint32_t position) {
     const machine_instruction *code = who->block->setup->code->instructions;
-    const uint32_t polled_at = who->warp->signal_position;
+    const warp_record *warp = who->warp;
+    if (!warp->polling_lanes || !(lanes & ~warp->polling_lanes))
+        return false;
     bool spun = false;
-    for (uint32_t i = polled_at; i < position; i++) {
+    for (uint32_t i = warp->polled_at; i < position; i++) {
         if (code[i].needs_warp)
             return false;
-        spun |= code[i].role == ROLE_BRANCH && code[i].target <= polled_at;
+        spun |= code[i].role == ROLE_BRANCH && code[i].target <= warp->polled_at;
     }
-    return spun && lanes & ~who->warp->signal_lanes;
+    return spun;
 }
 
 static void record_fence(const warp_in_block *who, const sim_effect *fence) {
@@ -135,9 +137,9 @@ static void record_barrier(const warp_in_block *who, const sim_effect *barrier, 
     added->barrier_warps = barrier->amount / 32;
     who->block->counts_barriers |= barrier->amount > 0;
     who->warp->barriers++;
-    who->warp->in_step = true;
-    who->warp->flag_line = 0;
-    who->warp->barrier_deed = ++who->warp->deeds;
+    who->warp->in_step = who->warp->fresh_from_barrier = true;
+    who->warp->flag_line = who->warp->polling_lanes = 0;
+    who->warp->deeds++;
     add_cost(who, barrier, COST_BARRIERS, 1);
 }
 

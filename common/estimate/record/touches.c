@@ -210,13 +210,14 @@ static bool follows_at_once(const warp_record *warp, const access_outline *next,
            (!loads || next->ptx_line > last->ptx_line);
 }
 
-// A store joins the one before while that is still in L1's queue, which the warps that store beside
-// it fill too. From the sectors that L2 counts for small kernels.
+// A store joins the one before while that is still in L1's queue, which the SM's other warps fill
+// too. More lines both take more of the queue and keep more warps storing at once. Fitted to the
+// sectors that L2 counts for small kernels.
 static float share_merged(const launch_setup *in, const warp_record *warp, unsigned lines) {
-    enum { TOO_MANY_LINES = 16 }; // for even two warps
-    const float queue = 75, warps_out_of_step = 3;
-    const float warps = warp->in_step ? (float)in->warps : warps_out_of_step;
-    return lines >= TOO_MANY_LINES ? 0 : MIN(queue / (warps * (float)(lines * lines)), 1);
+    enum { NEVER_MERGED_LINES = 16, WARPS_BY_CHANCE = 3 };
+    const float most_crowding = 75; // at which all merge
+    const unsigned warps = warp->in_step ? in->warps : WARPS_BY_CHANCE;
+    return lines < NEVER_MERGED_LINES ? MIN(most_crowding / (float)(warps * lines * lines), 1) : 0;
 }
 
 // L1 looks up nearby lines side by side. Scattered ones collide, and take about twice as long.
@@ -238,7 +239,8 @@ void pass_through_l1(recording *in, warp_record *warp, const sim_effect *access,
     const access_outline outline = {made->address / LINE_BYTES, access->ptx_line, made->position,
                                     warp->deeds};
     const bool at_once = follows_at_once(warp, &outline, loads);
-    warp->in_step &= !loads && (at_once || warp->last_store.deed < warp->barrier_deed);
+    warp->in_step &= !loads && (at_once || warp->fresh_from_barrier);
+    warp->fresh_from_barrier = false;
     const float merged = at_once ? share_merged(in->setup, warp, count) : 0;
     *(loads ? &warp->last_load : &warp->last_store) = outline;
     for (const touch *each = touches; each < touches + count; each++) {
