@@ -21,6 +21,7 @@ typedef struct {
     char *tree_variables; // as a command's variables, each after a space
     results run, history; // the history has each scan's last run
     results reference;    // at the sizes where the scan has a time
+    bool with_reference;  // unless that is the code being estimated
     size_t failures;
 } estimating;
 
@@ -139,7 +140,8 @@ static void estimate_sizes(estimating *s, const built_scan *scan) {
     }
     estimator_stop(model);
     if (largest.n > 0) {
-        estimate_reference(s, scan, s->run.count - first_row);
+        if (s->with_reference)
+            estimate_reference(s, scan, s->run.count - first_row);
         print_largest(s, scan, &largest);
     }
     if (next.message) {
@@ -168,8 +170,7 @@ static void print_times(const estimating *s, const results *run, const char *nam
         printf("\n%-36s%s", label, g_strchomp(cells));
 }
 
-static void print_sizes(const estimating *s, const built_scan *scans, size_t count,
-                        bool with_reference) {
+static void print_sizes(const estimating *s, const built_scan *scans, size_t count) {
     g_autofree char *label = estimate_label_of(scans[count - 1].lesson, s->card->gpu);
     printf("\nEstimated microseconds at each size, %s:\n\n%-36s", label, "");
     for (size_t i = 0; i < s->sizes->count; i++)
@@ -178,8 +179,7 @@ static void print_sizes(const estimating *s, const built_scan *scans, size_t cou
         print_times(s, &s->run, each->name, each->name);
         if (results_find(&s->run, each->name, s->sizes->items[0]))
             print_times(s, &s->history, each->name, "  your last run");
-        if (with_reference)
-            print_times(s, &s->reference, each->name, "  the reference");
+        print_times(s, &s->reference, each->name, "  the reference");
         g_autofree char *copy = peer_row_name(each->name, NAME_COPY, NULL);
         print_times(s, &s->run, copy, "  a copy of as many bytes");
     }
@@ -238,7 +238,7 @@ static bool finish(estimating *s, const settings *given, const built_scan *scans
     for (size_t i = 0; i < count; i++)
         add_copies(s, &scans[i]);
     if (s->sizes->count > 1)
-        print_sizes(s, scans, count, !settings_choose_reference(given));
+        print_sizes(s, scans, count);
     s->run.facts[FACT_GPU] = g_strdup(s->card->gpu);
     s->run.facts[FACT_CODE] =
         g_strdup(settings_choose_reference(given) ? CODE_SOLUTIONS : CODE_STUDENT);
@@ -263,7 +263,8 @@ bool estimate_lessons(const profile *card, const size_list *sizes) {
     if (!text_equal(steps, "0") && !text_equal(steps, "1"))
         return complain("STEPS is 0 or 1, and not \"%s\".", steps);
     estimating s = {card, sizes, g_strdup_printf("compute_%d", card->architecture),
-                    .tree_variables = variables_for_trees(&given)};
+                    .tree_variables = variables_for_trees(&given),
+                    .with_reference = !settings_choose_reference(&given)};
     s.history_path = history_path_for(given.from, card);
     s.history = history_read(s.history_path);
     g_autoptr(GArray) list = build_scans(&given, s.arch, text_equal(steps, "1"));

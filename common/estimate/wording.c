@@ -37,7 +37,7 @@ char *compare_times(double us, double other_us, const char *other) {
     const double ratio = fmax(us / other_us, other_us / us);
     const bool same = ratio - 1 <= SAME_WITHIN;
     const char *way = us < other_us ? "faster" : "slower";
-    char *text = same                    ? g_strdup("the same")
+    char *text = same                    ? g_strdup("about as fast")
                  : ratio < PERCENT_BELOW ? g_strdup_printf("%.0f%% %s", 100 * (ratio - 1), way)
                                          : g_strdup_printf("%.2fx %s", ratio, way);
     if (other)

@@ -18,8 +18,8 @@ char *unjudged_label(const char *gpu);
 char *estimated_card_name(const char *gpu);
 char *estimate_error_words(const char *gpu);
 
-// "1.20x faster than <other>", "3% slower than <other>" or "the same as <other>", which end early
-// if `other` is NULL.
+// "1.20x faster than <other>", "3% slower than <other>" or "about as fast as <other>", which end
+// early if `other` is NULL.
 char *compare_times(double us, double other_us, const char *other);
 
 // Blames the profile if a failed compile's `messages` refuse `arch` itself. Otherwise NULL.

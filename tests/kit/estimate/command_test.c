@@ -43,6 +43,10 @@ Test(command, sizes_that_run_backwards_or_were_never_judged_are_named_as_such) {
     assert_lacks(succeeds("SIZES=2^16 " SOLVED), "error is unknown");
 }
 
+Test(command, the_reference_is_not_set_against_itself) {
+    assert_lacks(succeeds("SIZES=2^16 " SOLVED), "the reference");
+}
+
 Test(command, a_student_goes_from_no_time_to_a_change_since_the_last_run) {
     const char *output = fails(ESTIMATE);
     assert_holds(output, "01-naive is unfinished");
@@ -54,6 +58,7 @@ Test(command, a_student_goes_from_no_time_to_a_change_since_the_last_run) {
     assert_holds(output, "01-naive at n = 2^20, estimated for the H100, typically within");
     cr_expect(g_regex_match_simple("\n  the reference +[0-9.]+ +[0-9.]+\n", output, 0, 0), "%s",
               output);
+    assert_holds(output, "your code is about as fast");
     assert_lacks(output, "your last run");
     output =
         succeeds("sed -i 's/THREADS 256/THREADS 32/' lessons/01-naive/naive_scan.cuh && " ESTIMATE);
